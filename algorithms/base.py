@@ -1,0 +1,138 @@
+"""What all algorithms share: parameters as class attributes, one way to fail, and outputs all or none."""
+
+from __future__ import annotations
+
+import html
+import math
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from qgis.core import (
+    QgsApplication,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+)
+from qgis.PyQt.QtGui import QIcon
+
+from ..core.data.staging import all_or_nothing, check_destinations
+from ..core.errors import ThermoscapeError
+from ..core.feedback import Feedback
+from ..core.threads import single_threaded_blas
+from ..core.translation import tr
+from .groups import Group
+from .parameters import Destination, Parameter, Result
+
+
+class Algorithm(QgsProcessingAlgorithm):
+    """A subclass reads like its dialog. Within `run`, `self.DEM` is the value of the parameter `DEM`.
+
+    Parameters appear in the order written, those of base classes first.
+    """
+
+    key: ClassVar[str]
+    title: ClassVar[str]
+    section: ClassVar[Group]
+    summary: ClassVar[str]
+    """Plain text. An empty line starts a paragraph, and the first paragraph is the tooltip."""
+    keywords: ClassVar[str] = ""
+    """Search terms, separated by commas."""
+
+    def run(self, feedback: Feedback) -> Mapping[str, Any] | None:
+        """Make one call to the core. Return the values of the `Result`s; destinations are added."""
+        raise NotImplementedError
+
+    @classmethod
+    def declared(cls, kind: type) -> dict[str, Any]:
+        members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+        return {name: member for name, member in members.items() if isinstance(member, kind)}
+
+    def initAlgorithm(self, configuration: object = None) -> None:
+        for parameter in sorted(self.declared(Parameter).values(), key=lambda p: isinstance(p, Destination)):
+            self.addParameter(parameter.definition())
+        for name, result in self.declared(Result).items():
+            self.addOutput(result.definition(name))
+
+    def prepareAlgorithm(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> bool:
+        """Layers may only be touched on this thread, so all values are copied here."""
+        self.values: dict[str, Any] = {}
+        self._refusal = ""
+        try:
+            for name, parameter in self.declared(Parameter).items():
+                self.values[name] = parameter.resolve(self, parameters, context)
+        except ThermoscapeError as error:
+            # Raised here, the message would not reach a script that called the algorithm.
+            self._refusal = str(error)
+        return True
+
+    def processAlgorithm(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
+        if self._refusal:
+            raise QgsProcessingException(self._refusal)
+        outputs = {name: self.values[name] for name in self.declared(Destination) if self.values[name]}
+        inputs = [path for name, p in self.declared(Parameter).items() for path in p.files(self.values[name])]
+        try:
+            check_destinations(outputs.values(), inputs)
+            # Loaded first, so that its threads are limited too.
+            import numpy  # noqa: F401
+
+            with all_or_nothing(), single_threaded_blas():
+                results = self.run(_core_feedback(feedback, context)) or {}
+        except ThermoscapeError as error:
+            raise QgsProcessingException(str(error)) from None
+        except MemoryError:
+            raise QgsProcessingException(
+                tr(
+                    "The computer ran out of memory. Close other programs, or choose a smaller area or fewer dates."
+                )
+            ) from None
+        feedback.setProgress(100)
+        return {**{name: _plain(value) for name, value in results.items()}, **outputs}
+
+    def createInstance(self) -> Algorithm:
+        return type(self)()
+
+    def name(self) -> str:
+        return self.key
+
+    def displayName(self) -> str:
+        return self.title
+
+    def group(self) -> str:
+        return self.section.title
+
+    def groupId(self) -> str:
+        return self.section.key
+
+    def tags(self) -> list[str]:
+        return [word.strip() for word in self.keywords.split(",") if word.strip()]
+
+    def shortDescription(self) -> str:
+        return self.summary.partition("\n\n")[0]
+
+    def shortHelpString(self) -> str:
+        return html.escape(self.summary, quote=False)
+
+    def icon(self) -> QIcon:
+        return self.provider().icon() if self.provider() else super().icon()
+
+
+def _core_feedback(feedback: QgsProcessingFeedback, context: QgsProcessingContext) -> Feedback:
+    allowed = next((n for n in (context.maximumThreads(), QgsApplication.maxThreads()) if n > 0), None)
+    return Feedback(
+        info=feedback.pushInfo,
+        warn=feedback.pushWarning,
+        on_progress=lambda fraction: feedback.setProgress(100 * fraction),
+        cancelled=feedback.isCanceled,
+        threads=allowed or Feedback().threads,
+    )
+
+
+def _plain(value: Any) -> Any:
+    """QGIS cannot pass on numpy's numbers, and JSON has no NaN."""
+    value = value.item() if hasattr(value, "item") else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,3 @@
+from ..base import Algorithm
+
+ALGORITHMS: list[type[Algorithm]] = []

@@ -1,0 +1,315 @@
+"""Parameters, each declared in one line: QGIS's standard definition, and its value as the core wants it.
+
+The value of an optional parameter that was left empty is None, or an empty text or list.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from qgis.core import (
+    Qgis,
+    QgsCoordinateReferenceSystem,
+    QgsProcessingOutputNumber,
+    QgsProcessingOutputString,
+    QgsProcessingParameterBoolean,
+    QgsProcessingParameterCrs,
+    QgsProcessingParameterDateTime,
+    QgsProcessingParameterDefinition,
+    QgsProcessingParameterEnum,
+    QgsProcessingParameterField,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterFileDestination,
+    QgsProcessingParameterMultipleLayers,
+    QgsProcessingParameterNumber,
+    QgsProcessingParameterRasterDestination,
+    QgsProcessingParameterRasterLayer,
+    QgsProcessingParameterString,
+    QgsProcessingParameterVectorDestination,
+    QgsRasterLayer,
+)
+
+from ..core.errors import InputError
+from ..core.translation import tr
+
+if TYPE_CHECKING:
+    from ..core.data.raster_files import RasterFile
+
+Value = TypeVar("Value")
+
+
+class Parameter(Generic[Value]):
+    qgis_type: Any
+    qgis_getter: str
+
+    def __init__(
+        self,
+        label: str,
+        help: str,
+        default: Any = None,
+        *,
+        optional: bool = False,
+        advanced: bool = False,
+        **options: Any,
+    ) -> None:
+        """`options` go to QGIS's constructor, such as `minValue`."""
+        self.label, self.help, self.default = label, help, default
+        self.optional, self.advanced, self.options = optional, advanced, options
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, algorithm: Any, owner: type) -> Value:
+        return self if algorithm is None else algorithm.values[self.name]  # type: ignore[return-value]
+
+    def definition(self) -> QgsProcessingParameterDefinition:
+        definition = self.qgis_type(
+            self.name, self.label, defaultValue=self.default, optional=self.optional, **self.options
+        )
+        definition.setHelp(self.help)
+        if self.advanced:
+            definition.setFlags(definition.flags() | Qgis.ProcessingParameterFlag.Advanced)
+        return definition
+
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> Value:
+        return self.convert(getattr(algorithm, self.qgis_getter)(parameters, self.name, context))
+
+    def convert(self, value: Any) -> Value:
+        return value
+
+    def files(self, value: Value) -> Sequence[str]:
+        """The files that this input reads, which no output may replace."""
+        return ()
+
+    def given(self, parameters: Mapping[str, Any]) -> bool:
+        value = parameters.get(self.name)
+        return not (value is None or value == "" or (hasattr(value, "isNull") and value.isNull()))
+
+
+class Flag(Parameter[bool]):
+    qgis_type, qgis_getter = QgsProcessingParameterBoolean, "parameterAsBoolean"
+
+
+class Text(Parameter[str]):
+    qgis_type, qgis_getter = QgsProcessingParameterString, "parameterAsString"
+
+
+class Integer(Parameter[int]):
+    qgis_type, qgis_getter = QgsProcessingParameterNumber, "parameterAsInt"
+
+
+class Number(Parameter[float]):
+    qgis_type, qgis_getter = QgsProcessingParameterNumber, "parameterAsDouble"
+
+    def __init__(self, label: str, help: str, default: float | None = None, **options: Any) -> None:
+        super().__init__(label, help, default, type=Qgis.ProcessingNumberParameterType.Double, **options)
+
+
+class OptionalNumber(Parameter["float | None"]):
+    qgis_type, qgis_getter = QgsProcessingParameterNumber, "parameterAsDouble"
+
+    def __init__(self, label: str, help: str, **options: Any) -> None:
+        super().__init__(
+            label, help, optional=True, type=Qgis.ProcessingNumberParameterType.Double, **options
+        )
+
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> float | None:
+        return super().resolve(algorithm, parameters, context) if self.given(parameters) else None
+
+
+class Choice(Parameter[Value]):
+    """One of `choices`, which maps values to labels. Scripts choose by position, so only ever append."""
+
+    qgis_type, qgis_getter = QgsProcessingParameterEnum, "parameterAsEnum"
+
+    def __init__(
+        self, label: str, help: str, choices: Mapping[Value, str], default: int = 0, **options: Any
+    ) -> None:
+        super().__init__(label, help, default, options=list(choices.values()), **options)
+        self.choices = list(choices)
+
+    def convert(self, value: int) -> Value:
+        return self.choices[value]
+
+
+class Choices(Parameter[list[Value]]):
+    """Check boxes. `default` lists values."""
+
+    qgis_type, qgis_getter = QgsProcessingParameterEnum, "parameterAsEnums"
+
+    def __init__(
+        self,
+        label: str,
+        help: str,
+        choices: Mapping[Value, str],
+        default: Sequence[Value] = (),
+        **options: Any,
+    ) -> None:
+        self.choices = list(choices)
+        positions = [self.choices.index(value) for value in default] or None
+        super().__init__(
+            label, help, positions, options=list(choices.values()), allowMultiple=True, **options
+        )
+
+    def convert(self, value: list[int]) -> list[Value]:
+        return [self.choices[position] for position in sorted(set(value))]
+
+
+class Date(Parameter["date | None"]):
+    qgis_type, qgis_getter = QgsProcessingParameterDateTime, "parameterAsDate"
+
+    def __init__(self, label: str, help: str, **options: Any) -> None:
+        super().__init__(label, help, type=Qgis.ProcessingDateTimeParameterDataType.Date, **options)
+
+    def convert(self, value: Any) -> date | None:
+        return value.toPyDate() if value.isValid() else None
+
+
+class Crs(Parameter[str]):
+    qgis_type, qgis_getter = QgsProcessingParameterCrs, "parameterAsCrs"
+
+    def convert(self, value: QgsCoordinateReferenceSystem) -> str:
+        return wkt(value)
+
+
+class Field(Parameter[str]):
+    """Of any type, because QGIS takes every column of a CSV for text."""
+
+    qgis_type, qgis_getter = QgsProcessingParameterField, "parameterAsString"
+
+    def __init__(self, label: str, help: str, table: str, **options: Any) -> None:
+        super().__init__(label, help, parentLayerParameterName=table, **options)
+
+
+class Fields(Parameter[list[str]]):
+    qgis_type, qgis_getter = QgsProcessingParameterField, "parameterAsStrings"
+
+    def __init__(self, label: str, help: str, table: str, **options: Any) -> None:
+        super().__init__(label, help, parentLayerParameterName=table, allowMultiple=True, **options)
+
+
+class File(Parameter[str]):
+    qgis_type, qgis_getter = QgsProcessingParameterFile, "parameterAsFile"
+
+    def files(self, value: str) -> Sequence[str]:
+        return [value] if value else []
+
+
+class Folder(File):
+    def __init__(self, label: str, help: str, **options: Any) -> None:
+        super().__init__(label, help, behavior=Qgis.ProcessingFileParameterBehavior.Folder, **options)
+
+
+class Files(Parameter[list[str]]):
+    qgis_type, qgis_getter = QgsProcessingParameterMultipleLayers, "parameterAsFileList"
+
+    def __init__(self, label: str, help: str, **options: Any) -> None:
+        super().__init__(label, help, layerType=Qgis.ProcessingSourceType.File, **options)
+
+    def files(self, value: list[str]) -> Sequence[str]:
+        return value
+
+
+class _Raster(Parameter[Value]):
+    qgis_type, qgis_getter = QgsProcessingParameterRasterLayer, "parameterAsRasterLayer"
+
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> Any:
+        layer = algorithm.parameterAsRasterLayer(parameters, self.name, context)
+        if layer is None and (self.given(parameters) or not self.optional):
+            raise InputError(
+                tr("{name} ({value}) cannot be opened as a raster. Check the name and the file.").format(
+                    name=self.name, value=parameters.get(self.name)
+                )
+            )
+        return None if layer is None else raster_file(layer)
+
+    def files(self, value: Any) -> Sequence[str]:
+        return [value.path] if value else []
+
+
+class Raster(_Raster["RasterFile"]):
+    pass
+
+
+class OptionalRaster(_Raster["RasterFile | None"]):
+    def __init__(self, label: str, help: str, **options: Any) -> None:
+        super().__init__(label, help, optional=True, **options)
+
+
+class Rasters(Parameter["list[RasterFile]"]):
+    qgis_type, qgis_getter = QgsProcessingParameterMultipleLayers, "parameterAsLayerList"
+
+    def __init__(self, label: str, help: str, **options: Any) -> None:
+        super().__init__(label, help, layerType=Qgis.ProcessingSourceType.Raster, **options)
+
+    def convert(self, value: list[QgsRasterLayer]) -> list[RasterFile]:
+        return [raster_file(layer) for layer in value]
+
+    def files(self, value: list[RasterFile]) -> Sequence[str]:
+        return [file.path for file in value]
+
+
+class Destination(Parameter[str]):
+    """A path; empty for an optional output that was skipped. `suggested` fills an optional one in the dialog."""
+
+    def __init__(self, label: str, help: str, *, suggested: bool = False, **options: Any) -> None:
+        super().__init__(label, help, createByDefault=suggested or not options.get("optional"), **options)
+
+
+class RasterDestination(Destination):
+    qgis_type, qgis_getter = QgsProcessingParameterRasterDestination, "parameterAsOutputLayer"
+
+
+class TableDestination(Destination):
+    qgis_type, qgis_getter = QgsProcessingParameterVectorDestination, "parameterAsOutputLayer"
+
+
+class FileDestination(Destination):
+    qgis_type, qgis_getter = QgsProcessingParameterFileDestination, "parameterAsFileOutput"
+
+
+class ReportDestination(FileDestination):
+    def __init__(self, help: str) -> None:
+        super().__init__(
+            tr("Report"), help, optional=True, suggested=True, fileFilter=tr("HTML files (*.html)")
+        )
+
+
+class Result:
+    """A number or a text that `run` returns under this name, for a model or a script to use."""
+
+    def __init__(self, label: str, *, text: bool = False) -> None:
+        self.label, self.qgis_type = label, QgsProcessingOutputString if text else QgsProcessingOutputNumber
+
+    def definition(self, name: str) -> Any:
+        return self.qgis_type(name, self.label)
+
+
+def wkt(crs: QgsCoordinateReferenceSystem) -> str:
+    return crs.toWkt(Qgis.CrsWktVariant.PreferredGdal) if crs.isValid() else ""
+
+
+def raster_file(layer: QgsRasterLayer) -> RasterFile:
+    """The layer's file, with the CRS and nodata that the user has set in QGIS, which GDAL cannot see."""
+    from ..core.data.raster_files import RasterFile
+
+    if layer.providerType() != "gdal":
+        raise InputError(
+            tr("The layer '{name}' is not a raster file. Export it as GeoTIFF first.").format(
+                name=layer.name()
+            )
+        )
+    provider, bands = layer.dataProvider(), range(1, layer.bandCount() + 1)
+    nodata = {
+        band: [(r.min(), r.max()) for r in ranges]
+        for band in bands
+        if (ranges := provider.userNoDataValues(band))
+    }
+    keep_fill = frozenset(
+        b for b in bands if provider.sourceHasNoDataValue(b) and not provider.useSourceNoDataValue(b)
+    )
+    return RasterFile(
+        layer.source(), "" if layer.crs() == provider.crs() else wkt(layer.crs()), nodata, keep_fill
+    )

@@ -1,0 +1,1 @@
+"""All of Thermoscape's science. It imports neither QGIS nor Qt."""

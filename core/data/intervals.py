@@ -1,0 +1,142 @@
+"""Time as intervals, for raster bands and station rows alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from itertools import pairwise
+
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True, order=True)
+class Interval:
+    """From `start` up to, but not including, `end`. A `normal` stands for those dates in every year."""
+
+    start: datetime
+    end: datetime
+    normal: bool = False
+
+    @classmethod
+    def days(cls, first: date, count: int = 1) -> Interval:
+        start = midnight(first)
+        return cls(start, start + count * DAY)
+
+    @classmethod
+    def months(cls, year: int, month: int, count: int = 1, *, normal: bool = False) -> Interval:
+        years, last = divmod(month - 1 + count, 12)
+        return cls(datetime(year, month, 1), datetime(year + years, last + 1, 1), normal)
+
+    @property
+    def dated(self) -> bool:
+        return self != UNDATED
+
+    @property
+    def length(self) -> timedelta:
+        return self.end - self.start
+
+    @property
+    def middle(self) -> datetime:
+        return self.start + self.length / 2
+
+    @property
+    def label(self) -> str:
+        """The start in ISO form, with the time only for less than a day; empty if undated."""
+        if not self.dated:
+            return ""
+        return (
+            self.start.isoformat(timespec="minutes") if self.length < DAY else self.start.date().isoformat()
+        )
+
+    def overlap(self, other: Interval) -> timedelta:
+        if not (self.dated and other.dated):
+            return min(self.length, other.length)
+        if self.normal:
+            years = range(other.start.year - 1, other.end.year + 1)
+            return sum((other.overlap(self.in_year(year)) for year in years), timedelta())
+        if other.normal:
+            return other.overlap(self)
+        return max(min(self.end, other.end) - max(self.start, other.start), timedelta())
+
+    def in_year(self, year: int) -> Interval:
+        """The same dates, starting in `year`."""
+        return Interval(
+            _in_year(self.start, year), _in_year(self.end, year + self.end.year - self.start.year)
+        )
+
+
+UNDATED = Interval(datetime.min, datetime.max)
+
+
+def midnight(day: date) -> datetime:
+    return datetime(day.year, day.month, day.day)
+
+
+def _in_year(moment: datetime, year: int) -> datetime:
+    # By offset, so that 29 February becomes 1 March where it does not exist.
+    first = datetime(moment.year, moment.month, 1)
+    return first.replace(year=year) + (moment - first)
+
+
+def infer_intervals(starts: Iterable[datetime], *, composites: bool = False) -> dict[datetime, Interval]:
+    """The interval that each time stamp of a series stands for, judged by the series' step.
+
+    Stamps on one day of the month are months, and 1 January of several years are years. Other stamps
+    are days, or the step if that is shorter. With `composites`, a steady step of several days is the length.
+    """
+    stamps = sorted(set(starts))
+    steps = [later - earlier for earlier, later in pairwise(stamps)]
+    if not steps:
+        return {stamp: Interval.days(stamp) for stamp in stamps}
+    if min(steps) < DAY / 2 or len({stamp.date() for stamp in stamps}) < len(stamps):
+        step = min(min(steps), DAY / 2)
+        return {stamp: Interval(stamp, stamp + step) for stamp in stamps}
+    if all((stamp.month, stamp.day) == (1, 1) for stamp in stamps):
+        return {stamp: Interval.months(stamp.year, 1, 12) for stamp in stamps}
+    if _monthly(stamps, min(steps)):
+        return {stamp: Interval.months(stamp.year, stamp.month) for stamp in stamps}
+    # The lower quartile passes over both missing composites and the short one that ends a year.
+    days = round(sorted(steps)[len(steps) // 4] / DAY)
+    steady = 2 * sum(round(step / DAY) % max(days, 1) == 0 for step in steps) > len(steps)
+    if not (composites and steady and 1 < days <= 16):
+        return {stamp: Interval.days(stamp) for stamp in stamps}
+    return {stamp: Interval.days(stamp, days) for stamp in stamps}
+
+
+def _monthly(stamps: Sequence[datetime], least_step: timedelta) -> bool:
+    days = {stamp.day for stamp in stamps}
+    if days == {1}:
+        return True
+    middles_or_ends = days <= {14, 15, 16} or all((stamp + DAY).day == 1 for stamp in stamps)
+    return middles_or_ends and len(stamps) > 2 and 28 * DAY <= least_step <= 32 * DAY
+
+
+def matching(wanted: Interval, available: Sequence[Interval]) -> dict[int, float]:
+    """The positions in `available` that overlap `wanted`, each with its weight in their mean.
+
+    Empty if they touch less than half of its days: one day's image does not describe a month.
+    """
+    if wanted.normal:
+        near: Iterable[tuple[int, Interval]] = enumerate(available)
+    else:
+        near = (
+            (i, a)
+            for i, a in enumerate(available)
+            if a.normal or (a.start < wanted.end and wanted.start < a.end)
+        )
+    overlaps = {i: span for i, other in near if (span := wanted.overlap(other))}
+    whole_days = sum((span for i, span in overlaps.items() if available[i].length >= DAY), timedelta())
+    touched_days = DAY * len({available[i].start.date() for i in overlaps if available[i].length < DAY})
+    if wanted.dated and whole_days + touched_days < wanted.length / 2:
+        return {}
+    total = sum(span / DAY for span in overlaps.values())
+    return {i: span / DAY / total for i, span in overlaps.items()}
+
+
+def between(periods: Iterable[Interval], first: date | None, last: date | None) -> tuple[Interval, ...]:
+    """The periods that touch the days from `first` to `last`, both included."""
+    chosen = Interval(
+        midnight(first) if first else datetime.min, midnight(last) + DAY if last else datetime.max
+    )
+    return tuple(period for period in periods if period.start < chosen.end and chosen.start < period.end)

@@ -1,0 +1,239 @@
+"""Opens raster files, tells which bands they hold, and reads those in their own cells."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+from osgeo import gdal
+
+from ..errors import InputError
+from ..translation import tr
+from .arrays import Floats
+from .crs import LONLAT
+from .grid import Grid, Window
+from .intervals import UNDATED, Interval, infer_intervals
+from .labels import Label, netcdf_time, plain_name, split_date, stored_interval
+
+GDAL_VERSION = gdal.__version__
+# Never data, whether or not the file says so.
+_FILL_VALUES = (-9999.0, -32768.0, -32767.0, -99999.0)
+_MODIS_LST = re.compile(r"lst_(day|night)(_|$)|lst_1km")
+_GENERIC_DESCRIPTION = re.compile(r"(band|b|layer|lyr)?_?\d*")
+
+
+@dataclass(frozen=True)
+class RasterFile:
+    """Anything that GDAL opens, with what the user has set on its layer in QGIS."""
+
+    path: str
+    crs: str = ""
+    nodata: Mapping[int, Sequence[tuple[float, float]]] = field(default_factory=dict)
+    """Ranges of scaled values, by band number."""
+    keep_fill: frozenset[int] = frozenset()
+    """Bands whose declared nodata value is to be read as data."""
+
+
+@dataclass(frozen=True)
+class Band:
+    """One band of a file. A stored number stands for `number * scale + offset`, unless it is in `fill`."""
+
+    label: Label
+    path: str
+    number: int
+    grid: Grid
+    scale: float = 1.0
+    offset: float = 0.0
+    fill: tuple[float, ...] = ()
+    nodata: tuple[tuple[float, float], ...] = ()
+    integer: bool = False
+    """Whether the file stores whole numbers."""
+    named: bool = True
+    """False where the name is only the file's and the band's number."""
+    masked: bool = False
+    """Whether the file has a mask or an alpha band."""
+
+    @property
+    def name(self) -> str:
+        return self.label.name
+
+    @property
+    def when(self) -> Interval:
+        return self.label.when
+
+
+@contextmanager
+def opened(path: str) -> Iterator[gdal.Dataset]:
+    """Closed again at once, so that no file stays locked and GDAL's cache does not grow."""
+    try:
+        # Listing a folder of thousands of files takes longer than looking for each side-car file.
+        with (
+            gdal.ExceptionMgr(useExceptions=True),
+            gdal.config_option("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE"),
+        ):
+            dataset = gdal.Open(path)
+            try:
+                yield dataset
+            finally:
+                dataset.Close()
+    except RuntimeError as error:
+        raise InputError(
+            tr("The raster {path} cannot be read ({cause}). Check that the file is there and whole.").format(
+                path=path, cause=str(error).strip()
+            )
+        ) from None
+
+
+def grid_of(dataset: gdal.Dataset, crs: str = "") -> Grid:
+    left, dx, row_skew, top, column_skew, dy = dataset.GetGeoTransform()
+    if row_skew or column_skew:
+        raise InputError(
+            tr("The raster {path} is rotated. Turn it north up with Warp (reproject).").format(
+                path=dataset.GetDescription()
+            )
+        )
+    grid = Grid(crs or dataset.GetProjection(), left, top, dx, dy, dataset.RasterXSize, dataset.RasterYSize)
+    # A netCDF file on latitude and longitude commonly says so only through its axes.
+    if not grid.crs and any(
+        re.match(r"degrees?_?(east|e)$", unit.lower())
+        for key, unit in dataset.GetMetadata().items()
+        if key.endswith("#units")
+    ):
+        return replace(grid, crs=LONLAT)
+    return grid
+
+
+def find_bands(files: Sequence[RasterFile]) -> list[Band]:
+    """Every band, with its name and interval. Where only a start is given, its series' step gives the end."""
+    found = [entry for file in files for entry in _bands_of(file)]
+    starts = defaultdict(list)
+    for band, start in found:
+        if start:
+            starts[band.name].append(start)
+    intervals = {name: infer_intervals(series, composites=True) for name, series in starts.items()}
+    return [
+        replace(band, label=replace(band.label, when=intervals[band.name][start])) if start else band
+        for band, start in found
+    ]
+
+
+def _bands_of(file: RasterFile) -> Iterator[tuple[Band, datetime | None]]:
+    with opened(file.path) as dataset:
+        if not dataset.RasterCount:
+            for path, _ in dataset.GetSubDatasets():
+                if not re.search(r"(bnds|bounds)$", path):
+                    yield from _bands_of(replace(file, path=path))
+            return
+        grid, metadata = grid_of(dataset, file.crs), dataset.GetMetadata()
+        own_name = Path((dataset.GetFileList() or [file.path])[0]).stem
+        for number in range(1, dataset.RasterCount + 1):
+            source = dataset.GetRasterBand(number)
+            if source.GetColorInterpretation() == gdal.GCI_AlphaBand:
+                continue
+            name, when, named = _identify(source, own_name, metadata, dataset.RasterCount)
+            declared = None if number in file.keep_fill else source.GetNoDataValue()
+            band = Band(
+                Label(name, when if isinstance(when, Interval) else UNDATED, source.GetUnitType()),
+                file.path,
+                number,
+                grid,
+                source.GetScale() or 1.0,
+                source.GetOffset() or 0.0,
+                () if declared is None or np.isnan(declared) else (declared,),
+                tuple(file.nodata.get(number, ())),
+                integer="Float" not in gdal.GetDataTypeName(source.DataType),
+                named=named,
+                masked=bool(source.GetMaskFlags() & gdal.GMF_PER_DATASET),
+            )
+            if source.DataType == gdal.GDT_UInt16 and _MODIS_LST.search(name) and band.scale in (1, 0.02):
+                # Exports of MODIS LST keep the product's numbers but often lose its scale and fill.
+                band = replace(band, label=replace(band.label, unit="K"), scale=0.02, fill=(*band.fill, 0))
+            yield band, when if isinstance(when, datetime) else None
+
+
+def _identify(
+    band: gdal.Band, file_name: str, file_metadata: Mapping[str, str], count: int
+) -> tuple[str, datetime | Interval | None, bool]:
+    """A band's name and time, and whether the name says what it is."""
+    metadata = band.GetMetadata()
+    described, described_when = split_date(band.GetDescription())
+    if "NAME" in metadata and described.startswith(split_date(metadata["NAME"])[0]):
+        return plain_name(metadata["NAME"]), stored_interval(metadata), True
+    stem, file_when = split_date(file_name)
+    when = stored_interval(metadata) or described_when or _netcdf_when(metadata, file_metadata)
+    if variable := metadata.get("NETCDF_VARNAME", "").removeprefix("Band1"):
+        described = described or plain_name(variable)
+    # R puts an X before a layer's name that begins with a digit.
+    if not _GENERIC_DESCRIPTION.fullmatch(described) and described != "x":
+        return described, when or file_when, True
+    if count == 1 or when:
+        return stem or "band", when or file_when, bool(stem)
+    return f"{stem or 'band'}_{band.GetBand()}", file_when, False
+
+
+def _netcdf_when(metadata: Mapping[str, str], file_metadata: Mapping[str, str]) -> datetime | None:
+    for key, value in metadata.items():
+        axis = key.removeprefix("NETCDF_DIM_")
+        if axis != key:
+            calendar = file_metadata.get(f"{axis}#calendar", "standard").lower()
+            try:
+                when = netcdf_time(float(value), file_metadata.get(f"{axis}#units", ""), calendar)
+            except (ValueError, OverflowError):
+                when = None
+            if when:
+                return when
+    return None
+
+
+def read_window(bands: Sequence[Band], window: Window) -> Floats:
+    """Physical values of bands on one grid, as float32; NaN where there are none, also beyond the edge."""
+    grid = bands[0].grid
+    row, column = max(window.row, 0), max(window.column, 0)
+    height = min(window.row + window.height, grid.height) - row
+    width = min(window.column + window.width, grid.width) - column
+    values = np.empty((len(bands), window.height, window.width), np.float32)
+    if (height, width) != values.shape[1:]:
+        values.fill(np.nan)
+    if height <= 0 or width <= 0:
+        return values
+    inside = Window(row - window.row, column - window.column, height, width).slices
+    by_file = defaultdict(list)
+    for index, band in enumerate(bands):
+        by_file[band.path].append(index)
+    for path, indices in by_file.items():
+        with opened(path) as dataset:
+            numbers = [bands[index].number for index in indices]
+            stored = dataset.ReadAsArray(column, row, width, height, band_list=numbers).reshape(
+                -1, height, width
+            )
+            for index, layer in zip(indices, stored):
+                _to_physical(layer, bands[index], values[index][inside])
+                if bands[index].masked:
+                    mask = dataset.GetRasterBand(bands[index].number).GetMaskBand()
+                    values[index][inside][mask.ReadAsArray(column, row, width, height) == 0] = np.nan
+    return values
+
+
+def _to_physical(stored: np.ndarray, band: Band, out: Floats) -> None:
+    with np.errstate(over="ignore"):
+        out[...] = stored
+        fill = [np.float32(value) for value in band.fill]
+    low, high = np.fmin.reduce(out, axis=None), np.fmax.reduce(out, axis=None)
+    for value in (*fill, *_FILL_VALUES):
+        if low <= value <= high:
+            np.copyto(out, np.nan, where=out == value)
+    if low < -1e20 or high > 1e20:
+        np.copyto(out, np.nan, where=abs(out) > 1e20)
+    if band.scale != 1:
+        out *= np.float32(band.scale)
+    if band.offset:
+        out += np.float32(band.offset)
+    for least, most in band.nodata:
+        slack = band.scale / 100 if band.integer else 0
+        np.copyto(out, np.nan, where=(out >= np.float32(least - slack)) & (out <= np.float32(most + slack)))

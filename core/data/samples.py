@@ -1,0 +1,141 @@
+"""Samples, which methods learn from, and Blocks, which models predict for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from ..errors import InputError
+from ..translation import tr
+from .arrays import Booleans, Floats, Integers, Texts
+from .intervals import Interval
+from .places import Places
+
+_BLOCK_VALUES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Stations:
+    """One entry for each site. A station that moved has several, with the same id."""
+
+    ids: Texts
+    names: Texts
+    places: Places
+    elevation: Floats
+    """As reported, in the table's unit; NaN where it gives none."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Places by periods. Predictors are read when a model asks for them."""
+
+    places: Places
+    periods: tuple[Interval, ...]
+    read: Callable[[str, Sequence[Interval]], Floats]
+
+    def predictor(self, name: str, periods: Sequence[Interval] | None = None) -> Floats:
+        """Shape (periods, places), or (1, places) if it is the same in all; NaN where it is missing."""
+        return self.read(name, self.periods if periods is None else periods)
+
+
+@dataclass(frozen=True)
+class Samples:
+    """Rows of a station, a period, a finite value and predictors. No station has a period twice."""
+
+    name: str
+    stations: Stations
+    periods: tuple[Interval, ...]
+    """In order. Undated samples have the one period `UNDATED`."""
+    station: Integers
+    """Each row's position in `stations`."""
+    period: Integers
+    """Each row's position in `periods`."""
+    value: Floats
+    predictors: Mapping[str, Floats] = field(default_factory=dict)
+    """One value for each row; NaN where it is missing."""
+    fold: Texts | None = None
+    """The user's own fold of each row."""
+    unit: str = ""
+    left_out: Mapping[str, int] = field(default_factory=dict)
+    """How many of the table's rows are not here, by reason."""
+    notes: tuple[str, ...] = ()
+    """What else the user should know of how the table was read."""
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    def take(self, rows: Integers | Booleans) -> Samples:
+        """These rows. `stations` and `periods` stay whole, so positions in them keep their meaning."""
+        return replace(
+            self,
+            station=self.station[rows],
+            period=self.period[rows],
+            value=self.value[rows],
+            predictors={name: values[rows] for name, values in self.predictors.items()},
+            fold=None if self.fold is None else self.fold[rows],
+        )
+
+    def without(self, unusable: Booleans, reason: str) -> Samples:
+        """Leave rows out, and count them under `reason`."""
+        if not unusable.any():
+            return self
+        count = self.left_out.get(reason, 0) + int(unusable.sum())
+        return replace(self.take(~unusable), left_out={**self.left_out, reason: count})
+
+    def noting(self, note: str) -> Samples:
+        return replace(self, notes=(*self.notes, note))
+
+    def with_predictors(self, predictors: Mapping[str, Floats]) -> Samples:
+        return replace(self, predictors={**self.predictors, **predictors})
+
+    def by_station(self, values: Floats) -> Floats:
+        """From a value for each row to one for each station, for what does not change with the date."""
+        found = np.full(len(self.stations), np.nan)
+        known = np.isfinite(values)
+        found[self.station[known]] = values[known]
+        return found
+
+    def is_static(self, name: str) -> bool:
+        """Whether each station has the same value of this predictor in all its rows."""
+        values = self.predictors[name]
+        return np.array_equal(self.by_station(values)[self.station], values, equal_nan=True)
+
+    def blocks(self, rows: Integers) -> Iterator[tuple[Block, Integers, tuple[Integers, Integers]]]:
+        """Blocks that cover `rows`; with each, the positions in `rows` that it holds, and where in it."""
+        stations = np.unique(self.station[rows])
+        periods = np.unique(self.period[rows])
+        step = max(_BLOCK_VALUES // max(len(stations), 1), 1)
+        for first in range(0, len(periods), step):
+            some = periods[first : first + step]
+            which = np.flatnonzero((self.period[rows] >= some[0]) & (self.period[rows] <= some[-1]))
+            present, column = np.unique(self.station[rows[which]], return_inverse=True)
+            block = Block(
+                self.stations.places.take(present),
+                tuple(self.periods[period] for period in some),
+                partial(self._read, present),
+            )
+            yield block, which, (np.searchsorted(some, self.period[rows[which]]), column)
+
+    def _read(self, stations: Integers, name: str, periods: Sequence[Interval]) -> Floats:
+        if name not in self.predictors:
+            raise InputError(
+                tr("The model needs the predictor '{name}', which the table lacks. Add that column.").format(
+                    name=name
+                )
+            )
+        if self.is_static(name):
+            return self.by_station(self.predictors[name])[None, stations]
+        column = np.full(len(self.stations), -1)
+        column[stations] = np.arange(len(stations))
+        wanted = {period: position for position, period in enumerate(dict.fromkeys(periods))}
+        row = np.array([wanted.get(period, -1) for period in self.periods])[self.period]
+        here = (row >= 0) & (column[self.station] >= 0)
+        table = np.full((len(wanted), len(stations)), np.nan)
+        table[row[here], column[self.station[here]]] = self.predictors[name][here]
+        return table[[wanted[period] for period in periods]]

@@ -1,0 +1,1 @@
+"""The first job: from stations to validated maps."""

@@ -1,0 +1,88 @@
+"""Figures that several reports share. None uses pyplot, which is not safe off the main thread."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..data.arrays import Floats
+from ..data.grid import Grid
+from ..translation import tr
+
+BLUE, RED, GREY = "#2166ac", "#b2182b", "#7b8794"
+TEMPERATURE_COLOURS, RAIN_COLOURS, UNCERTAINTY_COLOURS, ERROR_COLOURS = (
+    "RdYlBu_r",
+    "YlGnBu",
+    "magma_r",
+    "RdBu_r",
+)
+
+
+def panels(count: int = 1, *, columns: int = 3, height: float = 3.2) -> tuple[Figure, list[Axes]]:
+    """A figure as wide as the page, with `count` plots in rows that are `height` inches high."""
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    figure = Figure(figsize=(9, height * rows), dpi=105, layout="constrained")
+    plots = [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
+    for plot in plots:
+        plot.spines[["top", "right"]].set_visible(False)
+        plot.tick_params(labelsize=8.5)
+    return figure, plots
+
+
+def literal(text: str) -> str:
+    """Users' text for a title or an axis: matplotlib would read dollar signs as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def with_unit(text: str, unit: str) -> str:
+    return f"{text} ({unit})" if unit else text
+
+
+def preview_grid(grid: Grid, cells: int = 300) -> Grid:
+    """The same area with at most this many cells along a side."""
+    factor = math.ceil(max(grid.shape) / cells)
+    return grid.coarsened(factor, factor)
+
+
+def map_aspect(grid: Grid) -> float:
+    """How much longer a unit of y is on the ground than a unit of x."""
+    across, down = grid.spacing() if grid.crs else (abs(grid.dx), abs(grid.dy))
+    return (down / abs(grid.dy)) / (across / abs(grid.dx))
+
+
+def map_row(maps: Sequence[Floats], titles: Sequence[str], grid: Grid, label: str, colours: str) -> Figure:
+    """Maps side by side, three to a row, on one colour scale."""
+    west, south, east, north = grid.bounds
+    aspect = map_aspect(grid)
+    height = 7.8 / min(len(maps), 3) * aspect * (north - south) / (east - west) + 0.45
+    figure, plots = panels(len(maps), height=min(max(height, 1.8), 4.5))
+    known = np.concatenate([values[np.isfinite(values)] for values in maps])
+    low, high = np.percentile(known, [0.5, 99.5]) if known.size else (0, 1)
+    extent = (grid.left, grid.left + grid.width * grid.dx, grid.top + grid.height * grid.dy, grid.top)
+    for plot, values, title in zip(plots, maps, titles):
+        image = plot.imshow(values, cmap=colours, vmin=low, vmax=high, extent=extent, aspect=aspect)
+        plot.set(xlim=(west, east), ylim=(south, north))
+        plot.set_title(literal(title), fontsize=10)
+        plot.set_axis_off()
+    figure.colorbar(image, ax=plots, label=literal(label), shrink=0.85).ax.tick_params(labelsize=8.5)
+    return figure
+
+
+def draw_agreement(plot: Axes, observed: Floats, predicted: Floats, unit: str) -> None:
+    """Predicted against observed; as a density where single points would hide each other."""
+    both = np.isfinite(observed) & np.isfinite(predicted)
+    observed, predicted = observed[both], predicted[both]
+    low, high = min(observed.min(), predicted.min()), max(observed.max(), predicted.max())
+    margin = (high - low) * 0.03 or 1
+    limits = (low - margin, high + margin)
+    if len(observed) > 2000:
+        plot.hist2d(observed, predicted, bins=90, range=(limits, limits), cmin=1, norm="log", cmap="viridis")
+    else:
+        plot.plot(observed, predicted, ".", color=BLUE, alpha=0.5, markersize=4)
+    plot.plot(limits, limits, color=GREY, linewidth=1)
+    plot.set(xlim=limits, ylim=limits, aspect=1)
+    plot.set_xlabel(literal(with_unit(tr("Observed"), unit)))
+    plot.set_ylabel(literal(with_unit(tr("Predicted"), unit)))

@@ -1,0 +1,95 @@
+"""A report: one self-contained HTML page. All text is escaped, so users' names stay text."""
+
+from __future__ import annotations
+
+import base64
+import io
+import math
+import platform
+import re
+from collections.abc import Iterable, Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import scipy
+from jinja2 import Environment, FileSystemLoader
+
+from ..data.raster_files import GDAL_VERSION
+from ..data.staging import staged
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Report:
+    """Add parts in reading order, then `write`."""
+
+    def __init__(self, title: str, subtitle: str = "") -> None:
+        self._title, self._subtitle = title, subtitle
+        self._parts: list[dict[str, Any]] = []
+
+    def verdict(self, *sentences: str) -> None:
+        """The result in plain words, set off from the rest."""
+        self._parts.append({"kind": "verdict", "text": " ".join(sentences)})
+
+    def heading(self, text: str) -> None:
+        self._parts.append({"kind": "heading", "text": text})
+
+    def paragraph(self, *sentences: str) -> None:
+        self._parts.append({"kind": "paragraph", "text": " ".join(sentences)})
+
+    def bullets(self, items: Iterable[str]) -> None:
+        self._parts.append({"kind": "bullets", "lines": list(items)})
+
+    def table(
+        self, header: Sequence[str], rows: Iterable[Sequence[object]], caption: str = "", *, digits: int = 2
+    ) -> None:
+        """Floats get `digits` decimals, and NaN a dash."""
+        rows = list(rows)
+        numeric = [any(not isinstance(row[i], str) for row in rows) for i in range(len(header))]
+        cells = [[_cell(value, digits) for value in row] for row in rows]
+        self._parts.append(
+            {"kind": "table", "header": header, "rows": cells, "numeric": numeric, "text": caption}
+        )
+
+    def figure(self, figure: Figure, caption: str) -> None:
+        image = io.BytesIO()
+        figure.savefig(image, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+        self._parts.append(
+            {"kind": "figure", "png": base64.b64encode(image.getvalue()).decode(), "text": caption}
+        )
+
+    def write(self, path: str | Path) -> None:
+        templates = Environment(
+            loader=FileSystemLoader(Path(__file__).parent),
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        page = templates.get_template("page.html").render(
+            title=self._title, subtitle=self._subtitle, parts=self._parts, versions=versions()
+        )
+        with staged(path) as temporary:
+            temporary.write_text(page, encoding="utf-8")
+
+
+def _cell(value: object, digits: int) -> str:
+    if isinstance(value, float | np.floating):
+        return "–" if math.isnan(value) else f"{round(float(value), digits) + 0:,.{digits}f}"
+    return f"{value:,}" if isinstance(value, int | np.integer) else str(value)
+
+
+def thermoscape_version() -> str:
+    plugin = Path(__file__).parents[2] / "metadata.txt"
+    if not plugin.exists():
+        return metadata.version("thermoscape")
+    return re.findall(r"(?m)^version=(.+)$", plugin.read_text(encoding="utf-8"))[0]
+
+
+def versions() -> str:
+    return (
+        f"Thermoscape {thermoscape_version()}, Python {platform.python_version()}, "
+        f"NumPy {np.__version__}, SciPy {scipy.__version__}, GDAL {GDAL_VERSION}"
+    )

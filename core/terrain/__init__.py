@@ -1,0 +1,1 @@
+"""Predictors derived from a DEM."""

@@ -1,0 +1,41 @@
+# The environment for development, tests and benchmarks. ./dev creates it.
+name: thermoscape
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - qgis=3.44
+  - libgdal-hdf4
+  - libgdal-hdf5
+  - libgdal-netcdf
+  - libgdal-jp2openjpeg
+  # What QGIS ships on Windows and macOS.
+  - numpy
+  - scipy
+  - libblas=*=*openblas
+  - matplotlib-base
+  - jinja2
+  - charset-normalizer
+  # Optional for users.
+  - scikit-learn
+  - py-xgboost=*=cpu*
+  - pykrige
+  - optuna
+  - numba
+  - pytorch=*=cpu_generic*
+  # Checks, and the independent programs that they compare with.
+  - pytest
+  - pytest-xdist
+  - hypothesis
+  - statsmodels
+  - openpyxl
+  - pyproj
+  - ruff
+  - mypy
+  - hatchling
+  - pip
+  - pip:
+      - pytest-qgis
+      - mgwr
+      - python-dms

@@ -1,0 +1,42 @@
+import pytest
+from qgis.core import QgsProcessingFeedback
+
+import thermoscape
+
+
+class Log(QgsProcessingFeedback):
+    def __init__(self):
+        super().__init__()
+        self.progress_seen = []
+        self.progressChanged.connect(self.progress_seen.append)
+
+
+@pytest.fixture(scope="session")
+def provider(qgis_app, qgis_processing):
+    plugin = thermoscape.classFactory(None)
+    plugin.initProcessing()
+    yield plugin.provider
+    plugin.unload()
+
+
+@pytest.fixture
+def log():
+    """The feedback that `run` uses. `log.textLog()` is what the user would read."""
+    return Log()
+
+
+@pytest.fixture
+def run(provider, log):
+    """Runs an algorithm through Processing: `run("idw", STATIONS=path, ...)` gives its results."""
+    from qgis import processing
+
+    def as_given(value):
+        if isinstance(value, list):
+            return [as_given(item) for item in value]
+        return str(value) if hasattr(value, "__fspath__") else value
+
+    def run_algorithm(name, **parameters):
+        given = {key: as_given(value) for key, value in parameters.items()}
+        return processing.run(f"thermoscape:{name}", given, feedback=log)
+
+    return run_algorithm
