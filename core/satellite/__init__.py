@@ -1,0 +1,1 @@
+"""Satellite products: their quality rules, gap filling, indices and composites."""
