@@ -1,0 +1,153 @@
+"""The parameters of every algorithm that is handed a table of stations."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import copy
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ..core.data.tables.options import DateOrder, Period
+from ..core.errors import InputError
+from ..core.feedback import Feedback
+from ..core.translation import tr
+from . import parameters as p
+from .table_parameter import TableSource
+
+if TYPE_CHECKING:
+    from ..core.data.samples import Samples
+
+DATE_ORDERS: dict[DateOrder, str] = {
+    "": tr("Automatic"),
+    "dmy": tr("Day, month, year"),
+    "mdy": tr("Month, day, year"),
+    "ymd": tr("Year, month, day"),
+}
+PERIODS: dict[Period, str] = {
+    "": tr("Automatic"),
+    "hour": tr("An hour"),
+    "day": tr("A day"),
+    "month": tr("A month"),
+    "year": tr("A year"),
+    "normal": tr("A monthly normal"),
+}
+
+
+def table_crs() -> p.Crs:
+    return p.Crs(
+        tr("CRS of the coordinate columns"),
+        tr("Needed for projected x and y. Longitude and latitude are taken as WGS 84."),
+        optional=True,
+        advanced=True,
+    )
+
+
+def encoding() -> p.Text:
+    return p.Text(
+        tr("Text encoding"),
+        tr("Such as cp1250 or cp1251. UTF-8, UTF-16 and Western European Windows text are recognised."),
+        optional=True,
+        advanced=True,
+    )
+
+
+def date_order() -> p.Choice[DateOrder]:
+    return p.Choice(
+        tr("Order within dates"),
+        tr("Needed only where the dates can be read in two ways, such as 01/02/2024."),
+        DATE_ORDERS,
+        advanced=True,
+    )
+
+
+def period() -> p.Choice[Period]:
+    return p.Choice(
+        tr("Each row stands for"),
+        tr("Follows from the step between dates. A single date is a day unless you say otherwise."),
+        PERIODS,
+        advanced=True,
+    )
+
+
+def _field(label: str, help: str, *, advanced: bool = False) -> p.Field:
+    return p.Field(label, help, "STATIONS", optional=True, advanced=advanced)
+
+
+class StationInput:
+    """Put it before `Algorithm` among the bases. Its parameters come first in the dialog."""
+
+    table_key: ClassVar[str] = "STATIONS"
+    values: dict[str, Any]
+
+    STATIONS = TableSource(
+        tr("Stations"),
+        tr("A point layer, or a table (CSV, xlsx, ods) with coordinates: a row for each station and date."),
+    )
+    VALUE_FIELD = p.Field(tr("Value column"), tr("The measured values."), "STATIONS")
+    DATE_FIELD = _field(
+        tr("Date column"), tr("Found by its name if left empty. A table without dates gives one result.")
+    )
+    ID_FIELD = _field(
+        tr("Station column"), tr("Found by its name if left empty. Without one, each place is a station.")
+    )
+    X_FIELD = _field(tr("Longitude or x column"), tr("Found by its name if left empty."), advanced=True)
+    Y_FIELD = _field(tr("Latitude or y column"), tr("Found by its name if left empty."), advanced=True)
+    TABLE_CRS = table_crs()
+    ELEVATION_FIELD = _field(
+        tr("Elevation column"), tr("The stations' elevation. Found by its name if left empty."), advanced=True
+    )
+    DATE_ORDER = date_order()
+    ROW_PERIOD = period()
+    ENCODING = encoding()
+
+    @property
+    def has_table(self) -> bool:
+        return self.values[self.table_key] is not None
+
+    def read_stations(
+        self, feedback: Feedback, fold_field: str = "", predictor_fields: Sequence[str] = ()
+    ) -> Samples:
+        from ..core.data.stations import read_stations
+
+        value_field = self.values.get("VALUE_FIELD", "")
+        if "VALUE_FIELD" in self.values and not value_field:
+            raise InputError(tr("The table needs a value column. Set VALUE_FIELD."))
+        return read_stations(
+            self.values[self.table_key].table,
+            value_field,
+            date_field=self.DATE_FIELD,
+            id_field=self.ID_FIELD,
+            fold_field=fold_field,
+            predictor_fields=predictor_fields,
+            elevation_field=self.ELEVATION_FIELD,
+            x_field=self.X_FIELD,
+            y_field=self.Y_FIELD,
+            crs=self.TABLE_CRS,
+            encoding=self.ENCODING,
+            date_order=self.DATE_ORDER,
+            period=self.ROW_PERIOD,
+            feedback=feedback,
+        )
+
+
+def _variant(key: str, label: str, *, optional: bool = False, with_value: bool = True) -> Any:
+    """`StationInput` with its table under another key, or optional, or without a value column."""
+    members: dict[str, Any] = {}
+    for name, member in vars(StationInput).items():
+        if name.startswith("__") or (name == "VALUE_FIELD" and not with_value):
+            continue
+        if isinstance(member, p.Parameter):
+            member = copy(member)
+            member.optional |= optional and isinstance(member, TableSource | p.Field)
+        if isinstance(member, p.Field):
+            member.options = {**member.options, "parentLayerParameterName": key}
+        members[key if name == "STATIONS" else name] = member
+    members[key].label = label
+    return type("StationInput", (), {**members, "table_key": key})
+
+
+if TYPE_CHECKING:
+    SampleInput = OptionalStationInput = OptionalPointInput = StationInput
+else:
+    SampleInput = _variant("SAMPLES", tr("Samples"))
+    OptionalStationInput = _variant("STATIONS", tr("Stations"), optional=True)
+    OptionalPointInput = _variant("POINTS", tr("Points"), optional=True, with_value=False)

@@ -1,0 +1,1 @@
+"""Tables as people and programs write them: files, headers, numbers, dates and coordinates."""
