@@ -1,0 +1,122 @@
+"""Finds the sea in a DEM, which may show it as 0, as nodata or as the sea floor."""
+
+import math
+
+import numpy as np
+from scipy import ndimage
+
+from ..data.arrays import Booleans, Floats, Integers
+from ..data.grid import Grid
+
+_NEIGHBOURS = np.ones((3, 3), bool)
+# Metres. Polders and deltas lie above it.
+_SEA_FLOOR = -12.0
+# Square metres. A smaller patch at 0 that is cut off from the DEM's edge is low land.
+_LEAST_INLAND_SEA = 50e6
+# Metres along a rim within which a low shore vouches for the cliffs beside it.
+_SHORE_REACH = 3000.0
+
+
+def find_sea(elevation: Floats, grid: Grid) -> Booleans:
+    """The cells that are sea. Voids, land below sea level and the nodata around a clipped area are not."""
+    cell = math.sqrt(math.prod(grid.spacing()))
+    blank = np.isnan(elevation)
+    # Holes in the data are voids: only what reaches the DEM's edge can be the sea.
+    outside = _patches_with(blank, _beside(np.zeros_like(blank)))
+    edge = _beside(outside)
+    sea = _level_sea(elevation, edge, cell)
+    if _is_clipping_fill(sea, elevation, cell):
+        outside, sea = outside | sea, np.zeros_like(sea)
+    floor = _sea_floor(elevation, edge)
+    # A DEM that shows its sea as 0 has no sea floor: what lies lower is land.
+    if np.count_nonzero(floor) > 10 * np.count_nonzero(sea):
+        sea |= floor
+    return sea | _blank_sea(elevation, outside, sea | blank | outside, cell)
+
+
+def _beside(region: Booleans, *, edge: bool = True) -> Booleans:
+    """The region and the cells that touch it, or the DEM's edge."""
+    padded = np.pad(region, 1, constant_values=edge)
+    wide = padded[:, :-2] | padded[:, 1:-1] | padded[:, 2:]
+    return wide[:-2] | wide[1:-1] | wide[2:]
+
+
+def _patches(region: Booleans) -> tuple[Integers, Integers]:
+    """Each cell's patch number, 0 outside the region, and the patches' sizes."""
+    patch, count = ndimage.label(region, _NEIGHBOURS)
+    return patch, np.bincount(patch[region], minlength=count + 1)
+
+
+def _patches_with(region: Booleans, seeds: Booleans) -> Booleans:
+    if not (region & seeds).any():
+        return np.zeros_like(region)
+    patch, sizes = _patches(region)
+    return (np.bincount(patch[region & seeds], minlength=len(sizes)) > 0)[patch]
+
+
+def _level_sea(elevation: Floats, edge: Booleans, cell: float) -> Booleans:
+    """Open water at exactly 0. Land that happens to be at 0 is ragged."""
+    zero = elevation == 0
+    open_water = ~_beside(~zero, edge=False)
+    if not open_water.any():
+        return open_water
+    patch, sizes = _patches(zero)
+    open_cells = np.bincount(patch[open_water], minlength=len(sizes))
+    at_edge = np.bincount(patch[zero & edge], minlength=len(sizes)) > 0
+    large = open_cells * cell**2 >= _LEAST_INLAND_SEA
+    return ((open_cells >= np.maximum(sizes / 4, 4)) & (at_edge | large))[patch]
+
+
+def _is_clipping_fill(zeros: Booleans, elevation: Floats, cell: float) -> bool:
+    """Clipping without a nodata value leaves 0 all around, against a rim too high for a shore."""
+    if not (zeros[[0, 0, -1, -1], [0, -1, 0, -1]].sum() >= 3):
+        return False
+    rim = elevation[_beside(zeros, edge=False) & ~zeros & np.isfinite(elevation)]
+    return bool(rim.size and np.median(rim) > _highest_cliff(cell))
+
+
+def _highest_cliff(cell: float) -> float:
+    return 100 + 0.3 * cell
+
+
+def _sea_floor(elevation: Floats, edge: Booleans) -> Booleans:
+    """Ground below 0 that leaves the DEM at depth, unless a level lake lies in it, as in the Jordan Rift."""
+    deep_edge = edge & (elevation < _SEA_FLOOR)
+    if np.count_nonzero(deep_edge) < 5:
+        return np.zeros_like(edge)
+    floor = _patches_with(elevation <= 0, deep_edge)
+    depths = elevation[floor]
+    levels, counts = np.unique(depths[:: 1 + len(depths) // 100_000], return_counts=True)
+    is_lake = levels[counts.argmax()] < _SEA_FLOOR and len(levels) > 20 and counts.max() > counts.sum() / 6
+    return np.zeros_like(edge) if is_lake else floor
+
+
+def _blank_sea(elevation: Floats, outside: Booleans, not_land: Booleans, cell: float) -> Booleans:
+    """The part of the nodata around the data that the land runs down to."""
+    rim = _beside(outside, edge=False) & ~outside
+    rows, columns = np.nonzero(rim & ~not_land)
+    if not len(rows):
+        return np.zeros_like(outside)
+    around = np.pad(elevation, 1, mode="edge")
+    height = elevation[rows, columns]
+    highest = np.fmax.reduce([around[rows + down, columns + across] for down, across in np.ndindex(3, 3)])
+    tolerance = 4 + 0.01 * cell
+    # The slope carried on for one more cell: a steep shore reaches sea level there, a ridge does not.
+    low = (2 * height - highest < tolerance) & (height > -3 * tolerance)
+
+    block = max(round(_SHORE_REACH / cell / 2), 4)
+    where = rows // block, columns // block
+    votes = np.zeros((2, where[0].max() + 1, where[1].max() + 1))
+    np.add.at(votes[0], where, low)
+    np.add.at(votes[1], where, 1)
+    lows, cells = ndimage.uniform_filter(votes, (1, 5, 5), mode="constant")
+    on_shore = (lows[where] > 0.3 * cells[where]) & (height < _highest_cliff(cell))
+    if not on_shore.any():
+        return np.zeros_like(outside)
+    shore = np.zeros_like(outside)
+    shore[rows, columns] = on_shore
+    if np.count_nonzero(shore) > 0.9 * np.count_nonzero(rim):
+        return outside
+    # Part sea and part neighbouring land: each cell is what the nearest rim says.
+    nearest = ndimage.distance_transform_edt(~rim, return_distances=False, return_indices=True)
+    return outside & shore[nearest[0], nearest[1]]
