@@ -48,6 +48,12 @@ class Cells(Places):
     def __len__(self) -> int:
         return self._count
 
+    def take(self, which: Integers | Booleans | slice) -> Places:
+        """They stay cells, in the order of the grid."""
+        mask = np.zeros(self.grid.size, bool)
+        mask[np.flatnonzero(self.mask)[which]] = True
+        return Cells(self.grid, mask.reshape(self.grid.shape))
+
     def coordinates(self, crs: str) -> tuple[Floats, Floats]:
         x, y = self.grid.centres(crs)
         return x[self.mask], y[self.mask]

@@ -150,7 +150,9 @@ def _average(read: Reader, source: Grid, target: Grid) -> Floats:
     with gdal.ExceptionMgr(useExceptions=True):
         fine = _in_memory(source.part(window), values)
         coarse = _in_memory(target, np.full((len(values), *target.shape), np.nan, np.float32))
-        gdal.Warp(coarse, fine, resampleAlg="average", errorThreshold=0, warpOptions=["UNIFIED_SRC_NODATA=NO"])
+        gdal.Warp(
+            coarse, fine, resampleAlg="average", errorThreshold=0, warpOptions=["UNIFIED_SRC_NODATA=NO"]
+        )
         return coarse.ReadAsArray().reshape(len(values), *target.shape)
 
 

@@ -26,7 +26,9 @@ def read(path, grid):
 
 def test_scale_offset_and_declared_or_undeclared_nodata(tmp_path):
     grid = utm_grid(4, 1)
-    path = write_tif(tmp_path / "a.tif", np.int16([10, 7, -9999, -32768]), grid, nodata=7, scale=0.5, offset=3)
+    path = write_tif(
+        tmp_path / "a.tif", np.int16([10, 7, -9999, -32768]), grid, nodata=7, scale=0.5, offset=3
+    )
     np.testing.assert_array_equal(read(path, grid), [[8, np.nan, np.nan, np.nan]])
 
 

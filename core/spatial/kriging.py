@@ -1,0 +1,177 @@
+"""Ordinary kriging, date by date."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from ..data.arrays import Floats, Integers
+from ..data.intervals import Interval
+from ..data.places import Places
+from ..data.samples import Block, Samples
+from ..feedback import SILENT, Feedback
+from ..method import Method, Model, Prediction
+from ..translation import tr
+from . import transforms
+from .choices import Family, Transform
+from .distances import distances, in_pieces
+from .panels import Panel, join_panels, make_panels
+from .smooth_field import evaluate
+from .solver import Gaps, Solver
+from .variogram import Variogram, fit_variograms
+
+MOST_STATIONS = 3000
+"""Beyond this many, a place is kriged from overlapping patches of its neighbours."""
+_MOST_STATIONS_TO_FIT = 500
+_MOST_PATCHES_TO_FIT = 3
+_TOLERANCE = 2e-4
+# Up to this size of the inverse's elements, single precision is well within the tolerance.
+_WELL_CONDITIONED = 300
+
+
+@dataclass(frozen=True)
+class OrdinaryKriging(Method):
+    variogram: Variogram | None = None
+    """By default each date gets the most likely one of `families`."""
+    families: tuple[str, ...] = tuple(family.value for family in Family)
+    transform: str = Transform.NONE.value
+    plane: str = ""
+    """The projected CRS in which distances are measured; by default, on the globe."""
+
+    def describe(self) -> str:
+        if self.variogram:
+            return tr("Ordinary kriging with a given variogram.")
+        return tr("Ordinary kriging, with each date's variogram chosen by restricted maximum likelihood.")
+
+    def fit(self, samples: Samples, feedback: Feedback = SILENT) -> KrigingModel:
+        samples = replace(samples, value=transforms.forward(self.transform, samples.value))
+        metres = samples.stations.places.metres(self.plane)
+        sills = np.zeros(len(samples.periods))
+        shapes: dict[int, Variogram] = {}
+        if given := self.variogram:
+            sills[:] = given.sill
+            shape = replace(
+                given, partial_sill=given.partial_sill / given.sill, nugget=given.nugget / given.sill
+            )
+            shapes = dict.fromkeys(np.unique(samples.period).tolist(), shape)
+        else:
+            extent = max(float(np.linalg.norm(np.ptp(metres[np.unique(samples.station)], axis=0))), 1.0)
+            eras = defaultdict(list)
+            for panel in make_panels(samples, metres, _MOST_STATIONS_TO_FIT):
+                eras[tuple(panel.periods.tolist())].append((metres[panel.stations], panel.values))
+            for done, (periods, parts) in enumerate(eras.items()):
+                feedback.progress(done / len(eras))
+                some = parts[:: -(-len(parts) // _MOST_PATCHES_TO_FIT)]
+                found, sills[list(periods)] = fit_variograms(some, extent, self.families, feedback)
+                shapes.update(zip(periods, found))
+
+        numbers = {shape: number for number, shape in enumerate(dict.fromkeys(shapes.values()))}
+        of_period = np.array([numbers[shapes[p]] if p in shapes else -1 for p in range(len(samples.periods))])
+        pairs = [
+            (shape, panel)
+            for shape, number in numbers.items()
+            for panel in make_panels(samples.take(of_period[samples.period] == number), metres, MOST_STATIONS)
+        ]
+        return KrigingModel(
+            samples.periods,
+            np.column_stack(samples.stations.places.lonlat),
+            metres,
+            tuple(panel for _, panel in pairs),
+            tuple(shape for shape, _ in pairs),
+            sills,
+            self.transform,
+            self.plane,
+        )
+
+
+@dataclass(frozen=True)
+class KrigingModel(Model):
+    periods: tuple[Interval, ...]
+    lonlat: Floats
+    metres: Floats
+    panels: tuple[Panel, ...]
+    shapes: tuple[Variogram, ...]
+    """For each panel, with a sill of one."""
+    sills: Floats
+    """For each period."""
+    transform: str
+    plane: str
+
+    def variograms(self) -> dict[Interval, Variogram]:
+        """Of the periods whose values vary."""
+        found = {
+            self.periods[period]: replace(
+                shape, partial_sill=shape.partial_sill * sill, nugget=shape.nugget * sill
+            )
+            for panel, shape in zip(self.panels, self.shapes)
+            for period in panel.periods
+            if (sill := float(self.sills[period])) > 0
+        }
+        return dict(sorted(found.items()))
+
+    def describe(self) -> list[str]:
+        lines = [
+            tr(
+                "Variogram {date}: {family}, range {range:,.0f} m, partial sill {sill:.4g}, nugget {nugget:.4g}."
+            )
+            .format(date=period.label, family=v.family, range=v.range, sill=v.partial_sill, nugget=v.nugget)
+            .replace(" :", ":")
+            for period, v in self.variograms().items()
+        ]
+        if len(lines) > 12:
+            return [*lines[:12], tr("{count:,} more dates have their own.").format(count=len(lines) - 12)]
+        return lines
+
+    def predict(self, block: Block, *, with_sd: bool = True) -> Prediction:
+        with_variance = with_sd or self.transform != Transform.NONE
+
+        def krige(number: int, rows: Integers, _: Integers, which: Integers | slice) -> Floats:
+            places = block.places if isinstance(which, slice) else block.places.take(which)
+            return self._krige(self.panels[number], self.shapes[number], rows, places, with_variance)
+
+        metres = cache(lambda: block.places.metres(self.plane))
+        found = join_panels(
+            self.panels, self.periods, block.periods, len(block.places), metres, krige, 1 + with_variance
+        )
+        if not with_variance:
+            return Prediction(found[0])
+        values, variance = transforms.backward(self.transform, found[0], found[1])
+        return Prediction(values, np.sqrt(variance) if with_sd else None)
+
+    def _krige(
+        self, panel: Panel, shape: Variogram, rows: Integers, places: Places, with_variance: bool
+    ) -> Floats:
+        stations, values = self.metres[panel.stations], panel.values[rows]
+        gaps = Gaps(np.isfinite(values))
+        solver = Solver(shape.matrix(distances(stations, stations)), gaps)
+        levels = np.nanmedian(values, axis=1)
+        weights, means = solver.weights(values - levels[:, None])
+        quick = len(places) > 10_000 and solver.precision.max() < _WELL_CONDITIONED
+        kind = np.float32 if quick else np.float64
+        weights = weights.astype(kind)
+
+        def field(some: Places) -> Floats:
+            metres = some.metres(self.plane)
+
+            def piece(part: slice) -> Floats:
+                covariances = shape.covariance(distances(stations, metres[part]).astype(kind, copy=False))
+                kriged = weights @ covariances
+                return np.vstack([kriged, solver.variance(covariances, 1.0)]) if with_variance else kriged
+
+            return in_pieces(piece, len(metres), len(stations))
+
+        # The kriging variance is seldom below this share of the sill, away from the stations.
+        least_variance = np.full(
+            len(gaps.lacking) * with_variance, 1 / solver.precision.diagonal().mean().clip(1)
+        )
+        tolerance = _TOLERANCE * np.concatenate([np.nanstd(values, axis=1), 4 * least_variance])
+        found = evaluate(field, places, Places(*self.lonlat[panel.stations].T), tolerance)
+        layers = np.empty((1 + with_variance, len(rows), len(places)), found.dtype)
+        np.add(found[: len(rows)], (means + levels).astype(found.dtype)[:, None], out=layers[0])
+        if with_variance:
+            sills = self.sills[panel.periods[rows], None].astype(found.dtype)
+            np.multiply(np.maximum(found[len(rows) + gaps.pattern], 0), sills, out=layers[1])
+        return layers

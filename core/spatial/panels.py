@@ -1,0 +1,128 @@
+"""Cuts samples into panels: tables of dates by stations that are full and small enough to solve at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.arrays import Floats, Integers
+from ..data.intervals import Interval
+from ..data.samples import Samples
+
+_CORE_STATIONS = 200
+_PATCH_STATIONS = 450
+_LEAST_PRESENT = 0.5
+_MOST_GAP_WORK = 4_000_000
+_MOST_VALUES = 20_000_000
+
+
+@dataclass(frozen=True)
+class Panel:
+    periods: Integers
+    stations: Integers
+    values: Floats
+    """(periods, stations); NaN where a station has no value."""
+    edges: Floats
+    """Where the panel fades into its neighbours: rows of an axis, a position on it, and a signed width."""
+
+    def share(self, metres: Floats) -> Floats:
+        """Its weight at these places. The weights of a date's panels are smooth and add up to one."""
+        share = np.ones(len(metres))
+        for axis, position, width in self.edges:
+            ramp = np.clip(0.5 + (metres[:, int(axis)] - position) / width, 0, 1)
+            share *= ramp * ramp * (3 - 2 * ramp)
+        return share
+
+    def table(self, samples: Samples, column: Floats) -> Floats:
+        """Another of the samples' columns, laid out like `values`."""
+        return _table(samples, np.arange(len(samples)), column, self.periods, self.stations)
+
+
+def make_panels(samples: Samples, metres: Floats, most_stations: int) -> tuple[Panel, ...]:
+    """Dates with more than `most_stations` are covered by overlapping patches of neighbouring stations."""
+    return tuple(_panels(samples, np.arange(len(samples)), metres, most_stations))
+
+
+def _panels(samples: Samples, rows: Integers, metres: Floats, most_stations: int) -> Iterator[Panel]:
+    periods = np.flatnonzero(np.bincount(samples.period[rows]))
+    stations = np.flatnonzero(np.bincount(samples.station[rows]))
+    full = np.ones(len(periods), bool)
+    if len(periods) * len(stations) <= _MOST_VALUES:
+        values = _table(samples, rows, samples.value, periods, stations)
+        patches = (
+            _patches(metres[stations], np.arange(len(stations)), [])
+            if len(stations) > most_stations
+            else [(np.arange(len(stations)), np.empty((0, 3)))]
+        )
+        panels = [Panel(periods, stations[some], values[:, some], edges) for some, edges in patches]
+        lacking = np.array([np.isnan(panel.values).sum(axis=1) for panel in panels])
+        sizes = np.array([[len(panel.stations)] for panel in panels])
+        full = (lacking / sizes).max(axis=0) <= 1 - _LEAST_PRESENT
+        if len(periods) == 1 or (full.all() and len(periods) * lacking.max() * sizes.max() <= _MOST_GAP_WORK):
+            yield from panels
+            return
+    first = periods[full] if 0 < full.sum() < len(periods) else periods[: len(periods) // 2]
+    in_first = np.isin(samples.period[rows], first)
+    for half in (rows[in_first], rows[~in_first]):
+        yield from _panels(samples, half, metres, most_stations)
+
+
+def _table(samples: Samples, rows: Integers, column: Floats, periods: Integers, stations: Integers) -> Floats:
+    # Rows of other periods or stations land in a spare last row or column.
+    row, place = np.full(len(samples.periods), -1), np.full(len(samples.stations), -1)
+    row[periods], place[stations] = np.arange(len(periods)), np.arange(len(stations))
+    table = np.full((len(periods) + 1, len(stations) + 1), np.nan)
+    table[row[samples.period[rows]], place[samples.station[rows]]] = column[rows]
+    return table[:-1, :-1].copy()
+
+
+def _patches(metres: Floats, core: Integers, edges: list[list[float]]) -> list[tuple[Integers, Floats]]:
+    """Halves the stations until few are left, then adds those that lie nearest around them."""
+    low, high = metres[core].min(axis=0), metres[core].max(axis=0)
+    axis = int(np.argmax(high - low))
+    if len(core) <= _CORE_STATIONS or high[axis] == low[axis]:
+        outside = np.linalg.norm(np.maximum(np.maximum(low - metres, metres - high), 0), axis=1)
+        nearest = np.argsort(outside, kind="stable")[:_PATCH_STATIONS]
+        return [(np.sort(nearest), np.array(edges).reshape(-1, 3))]
+    core = core[np.argsort(metres[core, axis], kind="stable")]
+    middle = len(core) // 2
+    before, after = metres[core[middle - 1 : middle + 1], axis]
+    # About two station spacings, or all of an empty strip between the halves.
+    width = max(2 * (high[axis] - low[axis]) / np.sqrt(len(core)), after - before)
+    return [
+        *_patches(metres, core[:middle], [*edges, [axis, (before + after) / 2, -width]]),
+        *_patches(metres, core[middle:], [*edges, [axis, (before + after) / 2, width]]),
+    ]
+
+
+def join_panels(
+    panels: Sequence[Panel],
+    known: Sequence[Interval],
+    wanted: Sequence[Interval],
+    places: int,
+    metres: Callable[[], Floats],
+    predict: Callable[[int, Integers, Integers, Integers | slice], Floats],
+    layers: int,
+) -> Floats:
+    """(layers, wanted periods, places) from the panels' predictions; NaN for a period that none holds.
+
+    `predict` gets a panel's number, its rows, their positions in `wanted`, and which of the places.
+    """
+    position = {period: index for index, period in enumerate(wanted)}
+    positions = np.array([position.get(period, -1) for period in known])
+    joined = np.zeros((layers, len(wanted), places), np.float32 if places > 10_000 else np.float64)
+    served = np.zeros(len(wanted), bool)
+    for number, panel in enumerate(panels):
+        rows = np.flatnonzero(positions[panel.periods] >= 0)
+        dates = positions[panel.periods[rows]]
+        served[dates] = True
+        if not (len(rows) and places):
+            continue
+        if not len(panel.edges):
+            joined[:, dates] = predict(number, rows, dates, slice(None))
+        elif (inside := np.flatnonzero(share := panel.share(metres()))).size:
+            joined[:, dates[:, None], inside] += predict(number, rows, dates, inside) * share[inside]
+    joined[:, ~served] = np.nan
+    return joined

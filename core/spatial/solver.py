@@ -1,0 +1,98 @@
+"""Kriging equations for many dates at once, when each date lacks a few of the stations."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from ..data.arrays import Booleans, Floats, Integers
+
+
+class Gaps:
+    """Which stations each date lacks. Dates that lack the same ones share a pattern."""
+
+    def __init__(self, present: Booleans) -> None:
+        self.present = present
+        self.counts = present.sum(axis=1)
+        known: dict[bytes, int] = {}
+        self.pattern = np.array([known.setdefault(row.tobytes(), len(known)) for row in present])
+        patterns = present[np.unique(self.pattern, return_index=True)[1]]
+        self.lacking = (~patterns).sum(axis=1)
+        # Padded to one length, so that all patterns are solved in one call; `real` marks what is no padding.
+        self.missing = np.argsort(patterns, axis=1, kind="stable")[:, : self.lacking.max()]
+        self.real = np.arange(self.missing.shape[1]) < self.lacking[:, None]
+
+
+class Solver:
+    """For one covariance matrix and an unknown constant mean on each date.
+
+    The matrix is inverted once. Taking a few stations out of an inverse costs far less than a new one.
+    """
+
+    def __init__(self, covariance: Floats, gaps: Gaps) -> None:
+        self.gaps = gaps
+        factor, failed = lapack.dpotrf(covariance.T, lower=True)
+        if failed:
+            raise np.linalg.LinAlgError("The covariance matrix is not positive definite.")
+        log_determinant = 2 * np.log(factor.diagonal()).sum()
+        lower = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
+        inverse = lower + lower.T
+        inverse.flat[:: len(inverse) + 1] /= 2
+        sums = inverse.sum(axis=0)
+        self._mean_precision = sums.sum()
+        self._mean_weights = sums / self._mean_precision
+        inverse -= np.outer(sums, self._mean_weights)
+        self.precision = inverse
+
+        both = gaps.real[:, :, None] & gaps.real[:, None, :]
+        among_missing = inverse[gaps.missing[:, :, None], gaps.missing[:, None, :]]
+        roots = np.linalg.cholesky(np.where(both, among_missing, np.eye(both.shape[1])))
+        self._whiteners = np.linalg.inv(roots) * both
+        of_patterns = 2 * np.log(np.diagonal(roots, axis1=1, axis2=2)).sum(axis=1)
+        self.log_determinant = log_determinant + np.log(self._mean_precision) + of_patterns[gaps.pattern]
+        """For each date, as the restricted likelihood needs it."""
+
+    def weights(self, values: Floats) -> tuple[Floats, Floats]:
+        """From (dates, stations): each date's weights on the stations' covariances, and its mean."""
+        gaps = self.gaps
+        values = np.where(gaps.present, values, 0.0)
+        if gaps.missing.size:
+            # With the missing values replaced by their own predictions, the full system gives the same result.
+            dates, missing = np.arange(len(values))[:, None], gaps.missing[gaps.pattern]
+            whiteners = self._whiteners[gaps.pattern]
+            pull = np.einsum("dij,dj->di", whiteners, (values @ self.precision)[dates, missing])
+            values[dates, missing] -= np.einsum("dji,dj->di", whiteners, pull)
+        return (values @ self.precision) * gaps.present, values @ self._mean_weights
+
+    @cached_property
+    def _lost(self) -> Floats:
+        """A pattern's precision is `precision` minus the product of its slice of this with itself."""
+        return self._whiteners @ self.precision[self.gaps.missing]
+
+    def leave_one_out_variance(self) -> Floats:
+        """(dates, stations). Times the weights, it is each value minus its prediction from the others."""
+        diagonal = self.precision.diagonal() - np.einsum("pmn,pmn->pn", self._lost, self._lost)
+        return 1 / np.where(self.gaps.present, diagonal[self.gaps.pattern], np.nan)
+
+    def summed_precision(self, date_weights: Floats) -> Floats:
+        shares = np.sqrt(np.bincount(self.gaps.pattern, date_weights))
+        lost = (self._lost * shares[:, None, None]).reshape(-1, len(self.precision))
+        return date_weights.sum() * self.precision - lost.T @ lost
+
+    def variance(self, covariances: Floats, own: Floats | float) -> Floats:
+        """(patterns, places), from the covariances (stations, places) and the places' own variance."""
+        kind = covariances.dtype
+        influence = self.precision.astype(kind, copy=False) @ covariances
+        mean_weights = self._mean_weights.astype(kind)
+        explained = np.einsum("sp,sp->p", influence, covariances) + 2 * (mean_weights @ covariances)
+        variance = np.tile(own - explained + kind.type(1 / self._mean_precision), (len(self.gaps.lacking), 1))
+        patterns: Integers = np.flatnonzero(self.gaps.lacking)
+        for pattern in patterns:
+            count = self.gaps.lacking[pattern]
+            missing = self.gaps.missing[pattern, :count]
+            whitener = self._whiteners[pattern, :count, :count].astype(kind)
+            lost = whitener @ (influence[missing] + mean_weights[missing, None])
+            variance[pattern] += np.einsum("mp,mp->p", lost, lost)
+        return np.maximum(variance, 0, out=variance)
