@@ -1,0 +1,1 @@
+"""The regressors, their tuning, and their fast predictors."""

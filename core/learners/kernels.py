@@ -1,0 +1,160 @@
+"""Support vector regression and Gaussian process regression: sums of Gaussian kernels on the predictors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..errors import require
+from ..feedback import Feedback
+from ..translation import tr
+from .learner import Learner, Origin, Regressor, in_pieces, setting, some_rows
+
+_PAIRS_AT_ONCE = 131_072
+_ROWS_FOR_SVR = 4000
+_ROWS_FOR_LIKELIHOOD = 400
+_MOST_CENTRES = 800
+
+
+@dataclass(frozen=True)
+class KernelSum(Regressor):
+    """`offset` plus the sum of weight x exp(-|x * stretch - centre|²) over the centres."""
+
+    stretch: Floats
+    centres: Floats
+    weights: Floats
+    offset: float
+    explained: Floats | None = None
+    """Of a Gaussian process: the kernels times this matrix, squared and summed, is the variance removed."""
+    prior: float = 1.0
+    """The variance before that. Both are over the noise's."""
+
+    def predict(self, x: Floats) -> Floats:
+        weights = self.weights.astype(np.float32)
+        rows = _PAIRS_AT_ONCE // max(len(weights), 16)
+        return self.offset + in_pieces(lambda some: self._kernels(some) @ weights, x, rows)
+
+    def spread(self, x: Floats) -> Floats | None:
+        if (explained := self.explained) is None:
+            return None
+
+        def removed(some: Floats) -> Floats:
+            parts = self._kernels(some) @ explained
+            return np.einsum("ij,ij->i", parts, parts)
+
+        return np.sqrt(np.maximum(self.prior - in_pieces(removed, x, 1024), 1))
+
+    @cached_property
+    def _exponents(self) -> Floats:
+        """Times (z, |z|², 1), minus the squared distance from z to each centre."""
+        squares = (self.centres**2).sum(axis=1)
+        return np.vstack([2 * self.centres.T, -np.ones(len(squares)), -squares]).astype(np.float32)
+
+    def _kernels(self, x: Floats) -> Floats:
+        terms = np.ones((len(x), len(self.stretch) + 2), np.float32)
+        terms[:, :-2] = z = x * self.stretch
+        terms[:, -2] = np.einsum("ij,ij->i", z, z)
+        exponents = terms @ self._exponents
+        # Numbers near float32's smallest are very slow on some processors.
+        if 2 * (terms[:, -2].max() - self._exponents[-1].min(initial=0)) > 60:
+            exponents.clip(-60, 0, out=exponents)
+        return np.exp(exponents, out=exponents)
+
+
+@dataclass(frozen=True)
+class SupportVectors(Learner):
+    detrend: bool = setting(True, 0, 1)
+    cost: float = setting(1.0, 1e-4, 1000, (0.25, 1.0, 4.0, 16.0))
+    gamma: float = setting(1.0, 1e-4, 1000, (0.25, 1.0, 4.0))
+    """The kernel is exp(-gamma x the mean squared difference of the standardised predictors)."""
+    epsilon: float = setting(0.1, 0, 10)
+    """Errors up to this many standard deviations cost nothing."""
+
+    def approximation(self, rows: int) -> str:
+        if rows <= _ROWS_FOR_SVR:
+            return ""
+        return tr(
+            "As an approximation, the kernels are fitted on a random {some:,} of the {rows:,} rows."
+        ).format(some=_ROWS_FOR_SVR, rows=rows)
+
+    def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
+        library = require("sklearn.svm", "scikit-learn", tr("Support vector regression"))
+        rows, gamma = some_rows(len(y), _ROWS_FOR_SVR), self.gamma / x.shape[1]
+        fitted = library.SVR(C=self.cost, gamma=gamma, epsilon=self.epsilon).fit(x[rows], y[rows])
+        stretch = np.full(x.shape[1], np.sqrt(gamma))
+        centres = fitted.support_vectors_ * stretch
+        return KernelSum(stretch, centres, np.array(fitted.dual_coef_[0]), float(fitted.intercept_[0]))
+
+
+@dataclass(frozen=True)
+class GaussianRegression(Learner):
+    """A length for each predictor, the signal's variance and the noise's are fitted by likelihood."""
+
+    detrend: bool = setting(True, 0, 1)
+    length: float = setting(2.0, 0.01, 100, (0.7, 2.0, 6.0))
+    """The length expected before the data are seen, in standard deviations of a predictor."""
+
+    def approximation(self, rows: int) -> str:
+        if rows <= _ROWS_FOR_LIKELIHOOD:
+            return ""
+        return tr(
+            "As an approximation, the kernel is estimated on a random {some} of the {rows:,} rows, "
+            "and all rows are fitted through at most {centres} inducing points."
+        ).format(some=_ROWS_FOR_LIKELIHOOD, rows=rows, centres=_MOST_CENTRES)
+
+    def kernel(self, x: Floats, y: Floats, feedback: Feedback) -> tuple[Floats, float, float]:
+        """The most probable lengths, signal variance and noise variance, for standardised data."""
+        from scipy.linalg import cho_solve, cholesky, lapack
+        from scipy.optimize import minimize
+
+        rows = some_rows(len(y), _ROWS_FOR_LIKELIHOOD)
+        x, y = x[rows], y[rows]
+        expected = np.log([*[self.length] * x.shape[1], 0.7, 0.3])
+
+        def cost(logs: Floats) -> tuple[float, Floats]:
+            feedback.check()
+            z, (signal, noise) = x * np.exp(-logs[:-2]), np.exp(logs[-2:])
+            smooth = signal * _gaussian(z / np.sqrt(2), z / np.sqrt(2))
+            lower = cholesky(smooth + noise * np.eye(len(y)), lower=True, check_finite=False)
+            weights = cho_solve((lower, True), y, check_finite=False)
+            half = lapack.dpotri(lower, lower=1)[0]
+            surprise = half + np.tril(half, -1).T - np.outer(weights, weights)
+            pulls = surprise * smooth
+            by_length = pulls.sum(axis=1) @ z**2 - np.einsum("ij,ij->j", z, pulls @ z)
+            gradient = np.append(by_length, [pulls.sum() / 2, noise * surprise.trace() / 2])
+            away = logs - expected
+            return y @ weights / 2 + np.log(lower.diagonal()).sum() + away @ away / 2, gradient + away
+
+        limits = np.log([*[(0.05, 1000)] * x.shape[1], (0.01, 10), (0.003, 2)])
+        options = {"ftol": 1e-4, "maxiter": 30}
+        best = np.exp(minimize(cost, expected, jac=True, method="L-BFGS-B", bounds=limits, options=options).x)
+        return best[:-2], float(best[-2]), float(best[-1])
+
+    def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
+        lengths, signal, noise = self.kernel(x, y, feedback)
+        stretch = np.where(np.ptp(x, axis=0) > 0, 1 / (np.sqrt(2) * lengths), 0)
+        z, ratio = x * stretch, signal / noise
+        centres = np.unique(z[some_rows(len(y), _MOST_CENTRES)], axis=0)
+        # Directions in which the centres' kernels hardly vary would only add rounding errors.
+        power, axes = np.linalg.eigh(_gaussian(centres, centres))
+        kept = power > 1e-4 / ratio
+        whiten = axes[:, kept] / np.sqrt(power[kept])
+        products, right = np.zeros((len(centres), len(centres))), np.zeros(len(centres))
+        for first in range(0, len(y), 2048):
+            feedback.progress(first / len(y))
+            kernels = _gaussian(z[first : first + 2048], centres)
+            products += kernels.T @ kernels
+            right += y[first : first + 2048] @ kernels
+        seen, turn = np.linalg.eigh(whiten.T @ products @ whiten)
+        seen, basis = np.maximum(seen, 0), whiten @ turn
+        weights = basis @ (right @ basis / (seen + 1 / ratio))
+        explained = basis * np.sqrt(ratio * seen / (seen + 1 / ratio))
+        return KernelSum(stretch, centres, weights, 0.0, explained.astype(np.float32), 1 + ratio)
+
+
+def _gaussian(first: Floats, second: Floats) -> Floats:
+    exponents = first @ (2 * second.T) - (first**2).sum(axis=1)[:, None] - (second**2).sum(axis=1)
+    return np.exp(exponents.clip(-200, 0))

@@ -1,0 +1,148 @@
+"""Linear regression, by ordinary and by generalised least squares."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.arrays import Floats, Integers
+from ..feedback import Feedback
+from ..translation import tr
+from .learner import Learner, Origin, Regressor, some_rows, standardisation
+
+_ROWS_IN_A_BLOCK = 400
+_ROWS_FOR_THE_ERRORS = 1500
+
+
+@dataclass(frozen=True)
+class Plane(Regressor):
+    intercept: float
+    slopes: Floats
+    centre: Floats
+    leverage: Floats
+    """The squared length of (1, x - centre) times this matrix is the variance of the fit, over the noise's."""
+
+    def predict(self, x: Floats) -> Floats:
+        return np.einsum("ij,j->i", x, self.slopes) + self.intercept
+
+    def spread(self, x: Floats) -> Floats:
+        parts = (x - self.centre) @ self.leverage[1:] + self.leverage[0]
+        return np.sqrt(1 + np.einsum("ij,ij->i", parts, parts))
+
+
+@dataclass(frozen=True)
+class Linear(Learner):
+    needs_scaling = False
+
+    def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
+        return _plane(x, np.column_stack([_design(x), y]))
+
+
+@dataclass(frozen=True)
+class Errors:
+    """Correlated within a date as (1 - nugget) exp(-distance / reach), with an sd of exp(growth x level).
+
+    A row's level is its standardised value by ordinary least squares.
+    """
+
+    reach: float
+    nugget: float
+    growth: float
+
+    def whiten(self, table: Floats, level: Floats, distances: Floats) -> tuple[Floats, float]:
+        """The rows made independent and equally uncertain, and half the covariance's log determinant."""
+        from scipy.linalg import cholesky, solve_triangular
+
+        correlation = (1 - self.nugget) * np.exp(distances / -self.reach)
+        np.fill_diagonal(correlation, 1)
+        lower = cholesky(correlation, lower=True, overwrite_a=True, check_finite=False)
+        equal = table * np.exp(-self.growth * level)[:, None]
+        white = solve_triangular(lower, equal, lower=True, check_finite=False)
+        return white, float(np.log(lower.diagonal()).sum() + self.growth * level.sum())
+
+
+@dataclass(frozen=True)
+class Gls(Learner):
+    needs_scaling = False
+
+    def approximation(self, rows: int) -> str:
+        if rows <= _ROWS_IN_A_BLOCK:
+            return ""
+        return tr(
+            "As an approximation, errors are correlated only within groups of at most {block} nearby rows "
+            "of one date, and their covariance is estimated on at most {some:,} rows."
+        ).format(block=_ROWS_IN_A_BLOCK, some=_ROWS_FOR_THE_ERRORS)
+
+    def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
+        if origin is None:
+            raise ValueError("generalised least squares needs the rows' origin")
+        errors, level = fit_errors(x, y, origin, feedback)
+        table, white = np.column_stack([_design(x), y]), []
+        for rows in _blocks(origin):
+            feedback.check()
+            white.append(errors.whiten(table[rows], level[rows], _distances(origin, rows))[0])
+        return _plane(x, np.concatenate(white))
+
+
+def fit_errors(x: Floats, y: Floats, origin: Origin, feedback: Feedback) -> tuple[Errors, Floats]:
+    """The errors' covariance of greatest likelihood, and each row's level."""
+    from scipy.optimize import minimize
+
+    table = np.column_stack([_design(x), y])
+    fitted = Linear().fit(x, y).predict(x)
+    level = (fitted - fitted.mean()) / (fitted.std() or 1)
+    blocks = _blocks(origin)
+    blocks = [blocks[i] for i in some_rows(len(blocks), max(_ROWS_FOR_THE_ERRORS * len(blocks) // len(y), 1))]
+    parts = [(table[rows], level[rows], _distances(origin, rows)) for rows in blocks]
+    extent = float(np.linalg.norm(np.ptp(origin.position, axis=0))) or 1.0
+
+    def errors(numbers: Floats) -> Errors:
+        return Errors(extent * float(np.exp(numbers[0])), float(numbers[1]), float(numbers[2]))
+
+    def deviance(numbers: Floats) -> float:
+        feedback.check()
+        white, determinants = zip(*(errors(numbers).whiten(*part) for part in parts))
+        both = np.concatenate(white)
+        rest = both[:, -1] - both[:, :-1] @ np.linalg.lstsq(both[:, :-1], both[:, -1], rcond=1e-7)[0]
+        return float(np.log(np.mean(rest**2) + 1e-30) / 2 + sum(determinants) / len(both))
+
+    limits = [(-6, 0), (0.02, 1), (-0.7, 0.7)]
+    best = minimize(deviance, [-2, 0.4, 0], method="L-BFGS-B", bounds=limits, options={"ftol": 1e-4})
+    return errors(best.x), level
+
+
+def _design(x: Floats) -> Floats:
+    centre, factor = standardisation(x)
+    return np.column_stack([np.ones(len(x)), (x - centre) * factor])
+
+
+def _plane(x: Floats, table: Floats) -> Plane:
+    """Least squares on `table`: the design of `x`, then the response. Duplicate predictors share their slope."""
+    left, sizes, right = np.linalg.svd(table[:, :-1], full_matrices=False)
+    kept = sizes > 1e-6 * sizes[0]
+    centre, factor = standardisation(x)
+    inverse = right[kept].T / sizes[kept] * np.append(1, factor)[:, None]
+    solution = inverse @ (table[:, -1] @ left[:, kept])
+    return Plane(float(solution[0] - solution[1:] @ centre), solution[1:], centre, inverse)
+
+
+def _distances(origin: Origin, rows: Integers) -> Floats:
+    from scipy.spatial.distance import cdist
+
+    return cdist(origin.position[rows], origin.position[rows])
+
+
+def _blocks(origin: Origin) -> list[Integers]:
+    """The rows of each date, halved across their longest side until they are few enough."""
+
+    def halved(rows: Integers) -> list[Integers]:
+        if len(rows) <= _ROWS_IN_A_BLOCK:
+            return [rows]
+        position = origin.position[rows]
+        along = rows[np.argsort(position[:, np.ptp(position, axis=0).argmax()], kind="stable")]
+        return [block for half in np.array_split(along, 2) for block in halved(half)]
+
+    order = np.argsort(origin.period, kind="stable")
+    dates = np.split(order, np.flatnonzero(np.diff(origin.period[order])) + 1)
+    return [block for rows in dates for block in halved(rows)]

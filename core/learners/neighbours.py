@@ -1,0 +1,53 @@
+"""k nearest neighbours in the space of the predictors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..feedback import Feedback
+from .learner import Learner, Origin, Regressor, in_pieces, setting
+
+# With up to this many rows, all distances by one matrix product are quicker than a search tree.
+_FEW_ROWS = 600
+
+
+@dataclass(frozen=True)
+class NeighbourMean(Regressor):
+    points: Floats
+    values: Floats
+    count: int
+
+    def predict(self, x: Floats) -> Floats:
+        if len(self.points) <= _FEW_ROWS:
+            return in_pieces(self._by_products, x, 65_536 // len(self.points))
+        return in_pieces(self._by_tree, x, 262_144 // self.count)
+
+    @cached_property
+    def _tree(self) -> Any:
+        from scipy.spatial import cKDTree
+
+        return cKDTree(self.points, balanced_tree=False)
+
+    def _by_tree(self, x: Floats) -> Floats:
+        return self.values[self._tree.query(x, range(1, self.count + 1))[1]].mean(axis=1)
+
+    def _by_products(self, x: Floats) -> Floats:
+        squares = x @ (-2 * self.points.T)
+        squares += np.einsum("ij,ij->i", self.points, self.points)
+        last = np.partition(squares, self.count - 1, axis=1)[:, self.count - 1 : self.count]
+        sums = (squares <= last) @ np.column_stack([self.values, np.ones(len(self.values))])
+        return sums[:, 0] / sums[:, 1]
+
+
+@dataclass(frozen=True)
+class Neighbours(Learner):
+    detrend: bool = setting(True, 0, 1)
+    neighbours: int = setting(10, 1, 1000, (3, 5, 10, 20, 40))
+
+    def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
+        return NeighbourMean(np.ascontiguousarray(x), y, min(self.neighbours, len(y)))

@@ -1,0 +1,116 @@
+"""LSTM and bidirectional LSTM: PyTorch fits them, and numpy predicts.
+
+A row holds a place's predictors on the `window` dates before, on the date itself and, for the
+bidirectional form, on the `window` dates after: one date after the other.
+"""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..errors import require
+from ..feedback import Feedback
+from .learner import SEED, Learner, Origin, Regressor, in_pieces, setting
+from .network import BATCH, independent_rows
+
+# PyTorch's number of threads belongs to the whole process.
+_one_at_a_time = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Memory(Regressor):
+    """LSTM cells that read towards the date itself: forwards, and backwards if there is a second."""
+
+    gates: Floats
+    """Shape (directions, 4 x units, predictors + units + 1): PyTorch's gates, on input, state and one."""
+    output: Floats
+    """Shape (directions, units)."""
+    offset: float
+
+    def predict(self, x: Floats) -> Floats:
+        return self.offset + in_pieces(self._read, x, 1024)
+
+    def _read(self, x: Floats) -> Floats:
+        directions, units = self.output.shape
+        width = self.gates.shape[2] - units - 1
+        dates = x.T.reshape(-1, width, len(x))
+        total = np.zeros(len(x))
+        # A sigmoid is (1 + tanh(x / 2)) / 2, so one call of tanh serves all four gates.
+        halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), units)[:, None]
+        for gates, output, order in zip(self.gates * halves, self.output, _orders(len(dates), directions)):
+            signal = np.zeros((width + units + 1, len(x)), np.float32)
+            signal[-1], state, cell = 1, signal[width:-1], np.zeros((units, len(x)), np.float32)
+            for date in order:
+                signal[:width] = dates[date]
+                opened = gates @ signal
+                admit, keep, news, show = np.tanh(opened, out=opened).reshape(4, units, -1)
+                for sigmoid in (opened[: 2 * units], show):
+                    sigmoid *= 0.5
+                    sigmoid += 0.5
+                cell *= keep
+                cell += np.multiply(admit, news, out=news)
+                np.multiply(np.tanh(cell, out=state), show, out=state)
+            total += output @ state
+        return total
+
+
+@dataclass(frozen=True)
+class Lstm(Learner):
+    detrend: bool = setting(True, 0, 1)
+    window: int = setting(3, 0, 30)
+    units: int = setting(16, 1, 256, (8, 16, 48))
+    decay: float = setting(1.0, 0, 1000, (0.1, 1.0, 5.0))
+    steps: int = setting(500, 1, 1_000_000)
+    rate: float = setting(0.02, 1e-6, 1)
+
+    directions: ClassVar[int] = 1
+
+    def train(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> tuple[list[Any], Any]:
+        """PyTorch's LSTM of each direction, and the linear layer on their last states."""
+        torch = require("torch", "torch", "LSTM")
+        dates = torch.tensor(x.reshape(len(x), self.window * self.directions + 1, -1), dtype=torch.float32)
+        target, random = torch.tensor(y, dtype=torch.float32), np.random.default_rng(SEED)
+        cells = [torch.nn.LSTM(dates.shape[2], self.units, batch_first=True) for _ in range(self.directions)]
+        head = torch.nn.Linear(self.directions * self.units, 1)
+        weights = [weight for part in (*cells, head) for weight in part.parameters()]
+        for weight in weights:
+            weight.data.copy_(torch.tensor(random.uniform(-1, 1, tuple(weight.shape)) / np.sqrt(self.units)))
+        optimiser = torch.optim.Adam(weights, weight_decay=2 * self.decay / independent_rows(x, origin))
+        readings = [dates[:, list(order)] for order in _orders(dates.shape[1], self.directions)]
+        with _one_at_a_time:
+            threads = torch.get_num_threads()
+            torch.set_num_threads(1)
+            try:
+                for step in range(self.steps):
+                    feedback.progress(step / self.steps)
+                    rows = torch.tensor(random.integers(len(y), size=BATCH))
+                    states = [cell(reading[rows])[0][:, -1] for cell, reading in zip(cells, readings)]
+                    optimiser.param_groups[0]["lr"] = self.rate * (1 - step / self.steps)
+                    optimiser.zero_grad()
+                    (head(torch.cat(states, 1))[:, 0] - target[rows]).square().mean().backward()
+                    optimiser.step()
+            finally:
+                torch.set_num_threads(threads)
+        return cells, head
+
+    def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
+        cells, head = self.train(x, y, feedback, origin)
+        arrays = [[weight.detach().numpy() for weight in cell.parameters()] for cell in cells]
+        gates = [np.column_stack([inputs, states, bias + second]) for inputs, states, bias, second in arrays]
+        output = head.weight.detach().numpy().reshape(self.directions, self.units).copy()
+        return Memory(np.array(gates), output, head.bias.item())
+
+
+@dataclass(frozen=True)
+class BiLstm(Lstm):
+    directions = 2
+
+
+def _orders(dates: int, directions: int) -> list[range]:
+    present = (dates - 1) // directions
+    return [range(present + 1), range(dates - 1, present - 1, -1)][:directions]
