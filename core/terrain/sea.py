@@ -13,6 +13,8 @@ _NEIGHBOURS = np.ones((3, 3), bool)
 _SEA_FLOOR = -12.0
 # Square metres. A smaller patch at 0 that is cut off from the DEM's edge is low land.
 _LEAST_INLAND_SEA = 50e6
+# Metres. Wider cells close straits, and so cut bays off from their sea.
+_NARROW_STRAIT = 500.0
 # Metres along a rim within which a low shore vouches for the cliffs beside it.
 _SHORE_REACH = 3000.0
 
@@ -31,7 +33,9 @@ def find_sea(elevation: Floats, grid: Grid) -> Booleans:
     # A DEM that shows its sea as 0 has no sea floor: what lies lower is land.
     if np.count_nonzero(floor) > 10 * np.count_nonzero(sea):
         sea |= floor
-    return sea | _blank_sea(elevation, outside, sea | blank | outside, cell)
+    # What lies beyond a wide sea is unknown, but a narrow one is the shore of the nodata behind it.
+    wide = np.count_nonzero(sea) > np.count_nonzero(outside) / 20
+    return sea | _blank_sea(elevation, outside, blank | outside | (sea & wide), cell)
 
 
 def _beside(region: Booleans, *, edge: bool = True) -> Booleans:
@@ -64,7 +68,10 @@ def _level_sea(elevation: Floats, edge: Booleans, cell: float) -> Booleans:
     open_cells = np.bincount(patch[open_water], minlength=len(sizes))
     at_edge = np.bincount(patch[zero & edge], minlength=len(sizes)) > 0
     large = open_cells * cell**2 >= _LEAST_INLAND_SEA
-    return ((open_cells >= np.maximum(sizes / 4, 4)) & (at_edge | large))[patch]
+    is_sea = (open_cells >= np.maximum(sizes / 4, 4)) & (at_edge | large)
+    if cell > _NARROW_STRAIT:
+        is_sea[patch[zero & _beside(_beside(is_sea[patch], edge=False), edge=False)]] = True
+    return is_sea[patch]
 
 
 def _is_clipping_fill(zeros: Booleans, elevation: Floats, cell: float) -> bool:
@@ -104,19 +111,22 @@ def _blank_sea(elevation: Floats, outside: Booleans, not_land: Booleans, cell: f
     # The slope carried on for one more cell: a steep shore reaches sea level there, a ridge does not.
     low = (2 * height - highest < tolerance) & (height > -3 * tolerance)
 
-    block = max(round(_SHORE_REACH / cell / 2), 4)
-    where = rows // block, columns // block
-    votes = np.zeros((2, where[0].max() + 1, where[1].max() + 1))
-    np.add.at(votes[0], where, low)
-    np.add.at(votes[1], where, 1)
-    lows, cells = ndimage.uniform_filter(votes, (1, 5, 5), mode="constant")
-    on_shore = (lows[where] > 0.3 * cells[where]) & (height < _highest_cliff(cell))
+    block = max(min(round(_SHORE_REACH / cell / 2), max(elevation.shape) // 60), 2)
+    shape = [-(-cells // block) for cells in elevation.shape]
+
+    def count(rows: Integers, columns: Integers, which: Booleans | None = None) -> Floats:
+        place = rows // block * shape[1] + columns // block
+        return np.bincount(place, which, shape[0] * shape[1]).reshape(shape).astype(float)
+
+    lows, cells = (ndimage.uniform_filter(count(rows, columns, w), 7, mode="constant") for w in (low, None))
+    on_shore = (lows > 0.3 * cells)[rows // block, columns // block] & (height < _highest_cliff(cell))
     if not on_shore.any():
         return np.zeros_like(outside)
-    shore = np.zeros_like(outside)
-    shore[rows, columns] = on_shore
-    if np.count_nonzero(shore) > 0.9 * np.count_nonzero(rim):
+    rim_cells = count(*np.nonzero(rim))
+    if on_shore.sum() > 0.9 * rim_cells.sum():
         return outside
-    # Part sea and part neighbouring land: each cell is what the nearest rim says.
-    nearest = ndimage.distance_transform_edt(~rim, return_distances=False, return_indices=True)
-    return outside & shore[nearest[0], nearest[1]]
+    # Part sea and part neighbouring land: each block is what the nearest rim says.
+    shore = count(rows, columns, on_shore) > rim_cells / 2
+    nearest = ndimage.distance_transform_edt(rim_cells == 0, return_distances=False, return_indices=True)
+    sea = shore[nearest[0], nearest[1]].repeat(block, axis=0).repeat(block, axis=1)
+    return outside & sea[: outside.shape[0], : outside.shape[1]]

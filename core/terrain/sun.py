@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..data.arrays import Floats
+from ..data.intervals import DAY, Interval
 
 
 def day_angle(day: ArrayLike) -> Floats:
@@ -18,6 +19,11 @@ def day_angle(day: ArrayLike) -> Floats:
 
 def day_of_year(moment: datetime) -> int:
     return moment.timetuple().tm_yday
+
+
+def days_of(period: Interval) -> tuple[int, ...]:
+    """The days of the year in a period; for less than a day, that of its start."""
+    return tuple(day_of_year(period.start + count * DAY) for count in range(max(period.length.days, 1)))
 
 
 def declination(day: ArrayLike) -> Floats:
