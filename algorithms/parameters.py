@@ -158,13 +158,13 @@ class Choices(Parameter[list[Value]]):
 
 
 class Date(Parameter["date | None"]):
-    qgis_type, qgis_getter = QgsProcessingParameterDateTime, "parameterAsDate"
+    qgis_type, qgis_getter = QgsProcessingParameterDateTime, "parameterAsDateTime"
 
     def __init__(self, label: str, help: str, **options: Any) -> None:
         super().__init__(label, help, type=Qgis.ProcessingDateTimeParameterDataType.Date, **options)
 
     def convert(self, value: Any) -> date | None:
-        return value.toPyDate() if value.isValid() else None
+        return value.date().toPyDate() if value.isValid() else None
 
 
 class Crs(Parameter[str]):
