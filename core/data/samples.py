@@ -38,6 +38,8 @@ class Block:
     places: Places
     periods: tuple[Interval, ...]
     read: Callable[[str, Sequence[Interval]], Floats]
+    check: Callable[[], object] = bool
+    """Raises if the user has cancelled. A slow model calls it now and then."""
 
     def predictor(self, name: str, periods: Sequence[Interval] | None = None) -> Floats:
         """Shape (periods, places), or (1, places) if it is the same in all; NaN where it is missing."""
