@@ -122,7 +122,8 @@ def _blank_sea(elevation: Floats, outside: Booleans, not_land: Booleans, cell: f
     on_shore = (lows > 0.3 * cells)[rows // block, columns // block] & (height < _highest_cliff(cell))
     if not on_shore.any():
         return np.zeros_like(outside)
-    rim_cells = count(*np.nonzero(rim))
+    rim_rows, rim_columns = np.nonzero(rim)
+    rim_cells = count(rim_rows, rim_columns)
     if on_shore.sum() > 0.9 * rim_cells.sum():
         return outside
     # Part sea and part neighbouring land: each block is what the nearest rim says.

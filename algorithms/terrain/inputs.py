@@ -1,0 +1,134 @@
+"""The parameters that several terrain algorithms share."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import Qgis, QgsFeatureRequest, QgsProcessingParameterFeatureSource
+
+from ...core.errors import InputError
+from ...core.terrain.choices import HeightUnit, Predictor
+from ...core.translation import tr
+from .. import parameters as p
+from ..base import Algorithm
+from ..groups import TERRAIN
+
+if TYPE_CHECKING:
+    from ...core.data.outlines import Outlines
+    from ...core.feedback import Feedback
+
+
+class TerrainAlgorithm(Algorithm):
+    section = TERRAIN
+
+    DEM = p.Raster(tr("DEM"), tr("Heights of the ground, in any CRS."))
+    HEIGHT_UNIT = p.Choice[HeightUnit](
+        tr("Unit of heights"),
+        tr("Heights are taken as metres unless the file says that they are feet."),
+        {"auto": tr("As the file says"), "metres": tr("Metres"), "feet": tr("Feet")},
+        advanced=True,
+    )
+    GRID = p.OptionalRaster(
+        tr("Average to the grid of"),
+        tr("Results are computed on the DEM's cells, then averaged to the cells of this raster."),
+        advanced=True,
+    )
+    CELL_SIZE = p.OptionalNumber(
+        tr("Average to a cell size (m)"),
+        tr("Results are computed on the DEM's cells, then averaged to cells of this size."),
+        minValue=0,
+        advanced=True,
+    )
+
+    def write(self, predictors: Sequence[Predictor], output: str, feedback: Feedback, **options: Any) -> None:
+        from ...core.terrain.predictors import terrain_predictors
+
+        terrain_predictors(
+            self.DEM,
+            output,
+            predictors,
+            unit=self.HEIGHT_UNIT,
+            grid_file=self.GRID,
+            cell_size=self.CELL_SIZE,
+            feedback=feedback,
+            **options,
+        )
+
+
+class CoastLayer(p.Parameter["Outlines | None"]):
+    qgis_type = QgsProcessingParameterFeatureSource
+
+    def __init__(self) -> None:
+        super().__init__(
+            tr("Coastline or sea"),
+            tr(
+                "Lines of the coast, or polygons of the sea, also outside the DEM. If empty, the DEM's own sea."
+            ),
+            optional=True,
+            types=[Qgis.ProcessingSourceType.VectorLine, Qgis.ProcessingSourceType.VectorPolygon],
+        )
+
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> Outlines | None:
+        if not self.given(parameters):
+            return None
+        from ...core.data.outlines import Outlines
+
+        source = algorithm.parameterAsSource(parameters, self.name, context)
+        if source is None:
+            raise InputError(
+                tr(
+                    "{name} ({value}) cannot be opened as a vector layer. Check the name and the file."
+                ).format(name=self.name, value=parameters[self.name])
+            )
+        unchecked = Qgis.ProcessingFeatureSourceFlag.SkipGeometryValidityChecks
+        features = source.getFeatures(QgsFeatureRequest().setNoAttributes(), unchecked)
+        shapes = [bytes(feature.geometry().asWkb()) for feature in features if feature.hasGeometry()]
+        return Outlines(shapes, p.wkt(source.sourceCrs()))
+
+
+class Radii(p.Parameter[list[float]]):
+    qgis_type, qgis_getter = p.Text.qgis_type, p.Text.qgis_getter
+
+    def convert(self, value: str) -> list[float]:
+        try:
+            return [float(word) for word in re.findall(r"[^\s,;]+", value)]
+        except ValueError:
+            raise InputError(
+                tr("'{text}' is not a list of radii. Give metres, such as 300, 2000.").format(text=value[:80])
+            ) from None
+
+
+def first_date() -> p.Date:
+    return p.Date(
+        tr("First date of irradiation"),
+        tr("Monthly sums cover whole months. Without dates, the bands match the same dates of any year."),
+        optional=True,
+    )
+
+
+def last_date() -> p.Date:
+    return p.Date(tr("Last date of irradiation"), tr("Included. If empty, the first date."), optional=True)
+
+
+def linke_turbidity() -> p.Number:
+    return p.Number(
+        tr("Linke turbidity"),
+        tr("The haze of a cloudless sky: about 2 in clean mountain air, 3 in the country, 5 in cities."),
+        3.0,
+        minValue=1,
+        maxValue=10,
+        advanced=True,
+    )
+
+
+def albedo() -> p.Number:
+    return p.Number(
+        tr("Albedo"),
+        tr("The share of light that the ground around reflects: about 0.2, or 0.8 under snow."),
+        0.2,
+        minValue=0,
+        maxValue=1,
+        advanced=True,
+    )

@@ -1,0 +1,55 @@
+from ...core.feedback import Feedback
+from ...core.terrain.choices import Predictor, Sunshine
+from ...core.translation import tr
+from .. import parameters as p
+from . import inputs
+
+_PREDICTORS: dict[Predictor, str] = {
+    "elevation": tr("Elevation"),
+    "longitude": tr("Longitude"),
+    "latitude": tr("Latitude"),
+    "slope": tr("Slope"),
+    "aspect": tr("Aspect"),
+    "northness": tr("Northness"),
+    "eastness": tr("Eastness"),
+    "position": tr("Topographic position"),
+    "sky_view": tr("Sky-view factor"),
+    "wetness": tr("Wetness index"),
+    "irradiation": tr("Monthly clear-sky irradiation"),
+    "distance_to_coast": tr("Distance to the coast"),
+}
+
+
+class TerrainPredictors(inputs.TerrainAlgorithm):
+    key = "terrainpredictors"
+    title = tr("Terrain predictors")
+    summary = tr(
+        "Derives the chosen predictors from a DEM, as one raster of named bands.\n\n"
+        "To get them on a coarser grid, such as that of MODIS, give the fine DEM and set the grid or the "
+        "cell size under Advanced: they are computed on the fine cells and then averaged."
+    )
+    keywords = tr("dem, slope, aspect, tpi, twi, svf, sky view, solar, coast, covariates")
+
+    VARIABLES = p.Choices(
+        tr("Predictors"),
+        tr("Each becomes a band. For a regression, northness and eastness serve better than aspect."),
+        _PREDICTORS,
+        [name for name in _PREDICTORS if name != "aspect"],
+    )
+    RADII = inputs.Radii(
+        tr("Radii of topographic position (m)"),
+        tr("Separated by commas. Each gives a band: the height above the mean of a disc of that radius."),
+        "1000",
+    )
+    START_DATE = inputs.first_date()
+    END_DATE = inputs.last_date()
+    COAST = inputs.CoastLayer()
+    LINKE = inputs.linke_turbidity()
+    ALBEDO = inputs.albedo()
+    OUTPUT = p.RasterDestination(tr("Terrain predictors"), tr("A named band for each predictor."))
+
+    def run(self, feedback: Feedback) -> None:
+        sunshine = Sunshine(self.START_DATE, self.END_DATE, linke=self.LINKE, albedo=self.ALBEDO)
+        self.write(
+            self.VARIABLES, self.OUTPUT, feedback, radii=self.RADII, sunshine=sunshine, coast=self.COAST
+        )

@@ -1,0 +1,67 @@
+"""Monthly clear-sky sums beside GRASS r.sun, which is run for the middle day of each month.
+
+On a million cells r.sun is run for four evenly spaced months, and its time is tripled.
+THERMOSCAPE_ALL_MONTHS=1 runs all twelve.
+"""
+
+import calendar
+import os
+from datetime import date
+
+import numpy as np
+
+from ..tests.support import read_tif
+from .measure import print_table, qgis_process
+from .terrain import ALPS, OLYMPICS, grass, only_band, real_dem
+
+
+def r_sun(folder, dem, months):
+    """Seconds, with a day on each core, and each month's sum."""
+    days = {month: date(2023, month, 15).timetuple().tm_yday for month in months}
+    one_day = (
+        "r.sun --q elevation=dem slope=slope aspect=aspect day=@ glob_rad=day@ nprocs=1; "
+        "r.out.gdal --q --o -c -f input=day@ output=day@.tif type=Float32"
+    )
+    script = (
+        "r.slope.aspect --q -e elevation=dem slope=slope aspect=aspect; "
+        f"printf '%s\\n' {' '.join(map(str, days.values()))} | xargs -P {os.cpu_count()} -I @ sh -c '{one_day}'"
+    )
+    seconds = grass(folder, dem, script).seconds
+    return seconds, [
+        only_band(folder / f"day{days[m]}.tif") * calendar.monthrange(2023, m)[1] for m in months
+    ]
+
+
+def compare(folder, name, dem, months):
+    dates = {"START_DATE": "2023-01-01", "END_DATE": "2023-12-31"}
+    ours = qgis_process("solarirradiation", hide=("numba",), DEM=dem, OUTPUT=folder / "ours.tif", **dates)
+    seconds, theirs = r_sun(folder, dem, months)
+    seconds *= 12 / len(months)
+    sums = np.array(list(read_tif(folder / "ours.tif").values()))[np.array(months) - 1]
+    difference = 100 * (sums / theirs - 1).reshape(len(months), -1)
+    return [
+        *(name, len(months), ours.seconds, seconds, seconds / ours.seconds),
+        *np.nanpercentile(abs(difference), [50, 95]),
+        np.nanmedian(abs(difference), axis=1).max(),
+    ]
+
+
+def main(folder):
+    year = range(1, 13)
+    months = year if os.environ.get("THERMOSCAPE_ALL_MONTHS") else (1, 7, 10, 4)
+    print_table(
+        [
+            "DEM",
+            "months of r.sun",
+            "Thermoscape, s",
+            "r.sun for twelve, s",
+            "ratio",
+            "median difference, %",
+            "95th percentile",
+            "median of the worst month",
+        ],
+        [
+            compare(folder, "Alps, 200 x 200", real_dem(folder, *ALPS), year),
+            compare(folder, "Olympics, 1,000 x 1,000", real_dem(folder, *OLYMPICS), months),
+        ],
+    )

@@ -1,0 +1,136 @@
+"""A DEM in metres, checked, and readable by window at its own cell size or at any power of two of it."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.crs import is_geographic, metres_per_unit
+from ..data.grid import Grid, Window
+from ..data.raster_files import Band, read_window
+from ..data.raster_writer import check_size
+from ..data.resampling import array_reader
+from ..data.stack import Source, Stack
+from ..errors import InputError
+from ..feedback import Feedback
+from ..threads import in_parallel
+from ..translation import tr
+from .choices import HeightUnit
+from .ground import Ground
+
+# Of a larger DEM, only reduced copies are held.
+MOST_CELLS_IN_MEMORY = 17_000_000
+_FOOT = 0.3048
+_DEEPEST, _HIGHEST = -11_100, 9_000
+# Beside those that no raster holds as data.
+_FILL_VALUES = (-999.0, 32767.0, 65535.0)
+
+
+def open_heights(source: Source) -> Band:
+    """The DEM's band, without reading its cells."""
+    band = Stack.open(source).bands[0]
+    check_size(band.grid, 1)
+    return replace(band, fill=(*band.fill, *_FILL_VALUES))
+
+
+class Dem:
+    """Level 0 is the DEM itself, and each further level has cells twice as wide."""
+
+    def __init__(self, band: Band, unit: HeightUnit, feedback: Feedback) -> None:
+        self.grid, self.ground = band.grid, Ground(band.grid)
+        in_feet = unit == "feet" or (unit == "auto" and re.search(r"ft|f(oo|ee)t", band.label.unit.lower()))
+        self._band, self._scale = band, np.float32(_FOOT if in_feet else 1)
+        self.overview_level = max(math.ceil(math.log(self.grid.size / MOST_CELLS_IN_MEMORY, 4)), 0)
+        self._levels = [self._read_overview(feedback)]
+        while max(self._levels[-1].shape) > 1:
+            self._levels.append(_halved(self._levels[-1]))
+        self._check_heights()
+        crs = self.grid.crs
+        if unit == "auto" and not band.label.unit and not is_geographic(crs) and metres_per_unit(crs) < 0.5:
+            feedback.warn(
+                tr(
+                    "The DEM's CRS is in feet, but the file does not give the unit of its heights. "
+                    "They are taken as metres. If they are feet, set the unit of heights."
+                )
+            )
+
+    @property
+    def overview(self) -> Floats:
+        """The whole DEM at `overview_level`."""
+        return self._levels[0]
+
+    def grid_at(self, level: int) -> Grid:
+        return self.grid.coarsened(2**level, 2**level)
+
+    def read(self, window: Window, level: int = 0) -> Floats:
+        """The window counts cells of that level. NaN where there are no data, also beyond the edge."""
+        if level < self.overview_level:
+            return self._from_file(window, level)
+        stored = self._levels[min(level - self.overview_level, len(self._levels) - 1)]
+        return array_reader(stored[None])(window)[0]
+
+    def _from_file(self, window: Window, level: int) -> Floats:
+        return _reduced(self._in_metres(Window(*(cells << level for cells in window))), level)
+
+    def _in_metres(self, window: Window) -> Floats:
+        heights = read_window([self._band], window)[0]
+        heights *= self._scale
+        return heights
+
+    def _read_overview(self, feedback: Feedback) -> Floats:
+        level, grid = self.overview_level, self.grid_at(self.overview_level)
+        overview = np.empty(grid.shape, np.float32)
+
+        def read(window: Window) -> tuple[float, float]:
+            heights = self._in_metres(Window(*(cells << level for cells in window)))
+            overview[window.slices] = _reduced(heights, level)
+            return np.fmin.reduce(heights, axis=None), np.fmax.reduce(heights, axis=None)
+
+        windows = grid.windows(max(512 >> level, 1), max(16_384 >> level, 1))
+        lows, highs = zip(*in_parallel(read, windows, feedback))
+        self.lowest, self.highest = float(np.fmin.reduce(lows)), float(np.fmax.reduce(highs))
+        return overview
+
+    def _check_heights(self) -> None:
+        if math.isnan(self.lowest):
+            raise InputError(
+                tr("The DEM {path} holds only nodata. Check its nodata value, or choose another.").format(
+                    path=self._band.path
+                )
+            )
+        if self.lowest < _DEEPEST or self.highest > _HIGHEST:
+            raise InputError(
+                tr(
+                    "The DEM's heights run from {lowest:,.0f} to {highest:,.0f} m, which no ground does. "
+                    "Set the unit of heights, or declare the nodata value in the layer's properties."
+                ).format(lowest=self.lowest, highest=self.highest)
+            )
+
+
+def grown(window: Window, cells: int) -> Window:
+    return Window(
+        window.row - cells, window.column - cells, window.height + 2 * cells, window.width + 2 * cells
+    )
+
+
+def known_mean(layers: list[Floats]) -> Floats:
+    """Cell by cell, of the layers that are not NaN there."""
+    mean = sum(layers[1:], layers[0]) / np.float32(len(layers))
+    if (gaps := np.isnan(mean)).any():
+        some = np.array([layer[gaps] for layer in layers])
+        with np.errstate(invalid="ignore"):
+            mean[gaps] = np.nansum(some, axis=0) / np.isfinite(some).sum(axis=0)
+    return mean
+
+
+def _reduced(heights: Floats, times: int) -> Floats:
+    for _ in range(times):
+        heights = _halved(heights)
+    return heights
+
+
+def _halved(heights: Floats) -> Floats:
+    even = np.pad(heights, [(0, cells % 2) for cells in heights.shape], constant_values=np.nan)
+    return known_mean([even[row::2, column::2] for row, column in np.ndindex(2, 2)])

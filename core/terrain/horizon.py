@@ -1,0 +1,162 @@
+"""The horizon around every cell, and the share of the sky that it leaves.
+
+Near ground is searched cell by cell, and ground twice as far on a copy of the DEM with cells twice as wide.
+So the work hardly grows with the distance, and a result does not depend on the window it is computed in.
+"""
+
+import math
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ..data.arrays import Floats
+from ..data.grid import Window
+from .dem import Dem, grown, known_mean
+from .ground import EARTH_RADIUS
+from .patch import Patch, ground_steps, once_per_patch
+from .slope import gradient, rise_per_cell, steepness
+
+DIRECTIONS = 32
+_STEPS = 5
+# The tangent below which a far horizon is not worth finding, and the one that stands for none.
+_NEGLIGIBLE, _OPEN = 0.005, -0.2
+_VALUES_AT_ONCE = 70_000
+
+
+@once_per_patch
+def all_horizons(patch: Patch, shadows: bool) -> Floats:
+    """`horizons` in evenly spaced directions, the first of them north at the DEM's centre."""
+    return horizons(patch, _even_azimuths(), _STEPS if shadows else 0)
+
+
+def horizons(patch: Patch, azimuths: Floats, steps: int) -> Floats:
+    """Tangents of the horizon's height, shape (azimuths, rows, columns), never below the cell's own slope.
+
+    Azimuths are radians, and true at the DEM's centre: each is one direction on the grid throughout.
+    Each doubling of the distance is searched in `steps` steps; with none, only the slope hides the sky.
+    """
+    strides = _strides(patch.dem, azimuths)
+    rise = np.tensordot(strides, rise_per_cell(patch), 1)
+    if steps:
+        np.fmax(rise, _steepest_rise(patch.dem, patch.window, strides, steps), out=rise)
+    rise /= _stride_lengths(patch, strides)
+    return rise
+
+
+def sky_view(patch: Patch) -> Floats:
+    """The share of an even sky's light that reaches the sloping ground (Dozier and Frew, 1990)."""
+    strides = _strides(patch.dem, _even_azimuths())
+    lengths = _stride_lengths(patch, strides)
+    central_lengths = np.hypot(*(patch.dem.ground.central @ strides.T)).astype(np.float32)
+    seen, whole = np.zeros((2, *patch.heights.shape), np.float32)
+    for stride, length, central, horizon in zip(strides, lengths, central_lengths, all_horizons(patch, True)):
+        tangent = np.maximum(horizon, 0)
+        uphill = np.tensordot(stride, rise_per_cell(patch), 1) / length
+        # Away from the centre, a stretched direction stands for a narrower sector.
+        sector = (central / length) ** 2
+        seen += sector * ((1 + uphill * tangent) / (1 + tangent**2) + uphill * np.arctan(tangent))
+        whole += sector
+    return np.minimum(seen / whole / np.sqrt(1 + steepness(gradient(patch, False)) ** 2), 1)
+
+
+def _even_azimuths() -> Floats:
+    return np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
+
+
+def _strides(dem: Dem, azimuths: Floats) -> Floats:
+    """Columns and rows moved in one step in each direction: one of the two is a whole cell."""
+    moves = np.linalg.solve(dem.ground.central, np.array([np.sin(azimuths), np.cos(azimuths)])).T
+    return (moves / abs(moves).max(axis=1, keepdims=True)).round(3).astype(np.float32)
+
+
+def _stride_lengths(patch: Patch, strides: Floats) -> Floats:
+    (a, b), (c, d) = ground_steps(patch)
+    across, down = strides.T
+    products = np.column_stack([across**2, 2 * across * down, down**2])
+    squares = np.tensordot(products, np.array([a * a + c * c, a * b + c * d, b * b + d * d]), 1)
+    return np.sqrt(squares, out=squares)
+
+
+def _steepest_rise(dem: Dem, window: Window, strides: Floats, steps: int) -> Floats:
+    """Metres per stride to the ground that stands highest in each direction."""
+    relief = dem.highest - max(dem.lowest, 0)
+    farthest = EARTH_RADIUS * (math.sqrt(_NEGLIGIBLE**2 + 2 * max(relief, 1) / EARTH_RADIUS) - _NEGLIGIBLE)
+    cells = min(farthest / np.hypot(*dem.ground.central).min(), max(dem.grid.shape))
+    windows = [window]
+    while 2 * steps << (len(windows) - 1) < cells:
+        row, column, height, width = windows[-1]
+        top, left = (row - 1) // 2, (column - 1) // 2
+        windows.append(Window(top, left, (row + height) // 2 - top + 1, (column + width) // 2 - left + 1))
+    metres = np.hypot(*(dem.ground.central @ strides.T)).astype(np.float32)[:, None, None]
+
+    # From a cell at height z, the far horizon rises by `far[0] - z * far[1]`.
+    far = None
+    for level, here in reversed(list(enumerate(windows))):
+        around = dem.read(grown(here, 2 * steps), level)
+        eyes = _eye_heights(around, 2 * steps)
+        distances = range(steps + 1 if level else 1, 2 * steps + 1)
+        typical = 1.5 * steps * 2**level if level else 0
+        rise = np.empty((len(strides), *eyes.shape), np.float32)
+        lines = np.empty((2, *rise.shape), np.float32) if level else None
+        batch = max(_VALUES_AT_ONCE // eyes.size, 1)
+        for some in (slice(first, first + batch) for first in range(0, len(strides), batch)):
+            near = rise[some]
+            near[:] = _OPEN * metres[some]
+            _search(around, eyes, strides[some], distances, 2**level, near)
+            near -= np.float32(typical / (2 * EARTH_RADIUS)) * metres[some] ** 2
+            nearness: Floats = np.array(1 / max(typical, 1), np.float32)
+            if far is not None:
+                offset, farness = _doubled(far[:, some], windows[level + 1], here)
+                offset -= eyes * farness
+                if lines is not None:
+                    nearness = np.where(offset > near, farness, nearness)
+                np.fmax(near, offset, out=near)
+            if lines is not None:
+                lines[0, some], lines[1, some] = near + eyes * nearness, nearness
+        far = lines
+    return rise
+
+
+def _eye_heights(around: Floats, margin: int) -> Floats:
+    """Cells beside the data get a height too, since finer cells are interpolated from them."""
+    eyes = around[margin:-margin, margin:-margin].copy()
+    if (gaps := np.isnan(eyes)).any():
+        shifted = sliding_window_view(around, eyes.shape)[margin - 1 : margin + 2, margin - 1 : margin + 2]
+        eyes[gaps] = known_mean([shifted[shift][gaps] for shift in np.ndindex(3, 3)])
+    return eyes
+
+
+def _search(
+    around: Floats, eyes: Floats, strides: Floats, distances: range, scale: int, best: Floats
+) -> None:
+    """Raise `best` to the steepest rise to the ground at these distances, between the two cells met there."""
+    shifted = sliding_window_view(around, eyes.shape)
+    places = strides * np.array(distances, np.float32)[:, None, None] + np.float32(distances[-1])
+    before, after = np.floor(places).astype(int), np.ceil(places).astype(int)
+    shares = (places - before).max(axis=2).astype(np.float32)[..., None, None]
+    if len(strides) == 1:
+        # Plain numbers give views, not copies.
+        before, after = before[:, 0], after[:, 0]
+    rise = np.empty_like(best)
+    for distance, first, second, share in zip(distances, before, after, shares):
+        ground = shifted[first.T[1], first.T[0]]
+        np.subtract(shifted[second.T[1], second.T[0]], ground, out=rise)
+        rise *= share
+        rise += ground
+        rise -= eyes
+        rise *= np.float32(1 / (distance * scale))
+        np.fmax(best, rise, out=best)
+
+
+def _doubled(values: Floats, coarse: Window, fine: Window) -> Floats:
+    """Bilinear interpolation to cells half as wide."""
+    wide = np.empty((*values.shape[:-1], 2 * coarse.width - 2), np.float32)
+    quarter = np.diff(values, axis=-1) / 4
+    np.add(values[..., :-1], quarter, out=wide[..., ::2])
+    np.subtract(values[..., 1:], quarter, out=wide[..., 1::2])
+    both = np.empty((*values.shape[:-2], 2 * coarse.height - 2, wide.shape[-1]), np.float32)
+    quarter = np.diff(wide, axis=-2) / 4
+    np.add(wide[..., :-1, :], quarter, out=both[..., ::2, :])
+    np.subtract(wide[..., 1:, :], quarter, out=both[..., 1::2, :])
+    top, left = fine.row - 2 * coarse.row - 1, fine.column - 2 * coarse.column - 1
+    return both[..., top : top + fine.height, left : left + fine.width]

@@ -1,0 +1,67 @@
+"""Computes recipes on a DEM's cells, piece by piece, and writes them on its grid or on another."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.grid import Grid, Window
+from ..data.raster_writer import BLOCK, RasterOutput
+from ..data.resampling import resample
+from ..feedback import Feedback
+from ..threads import in_parallel
+from ..tiles import Tile, write_tiles
+from .dem import Dem
+from .patch import Patch, Recipe
+
+_BANDS_AT_ONCE = 64
+# DEM cells along the side of the largest window that is computed at once.
+_SIDE = 384
+
+
+def write_recipes(
+    dem: Dem, recipes: Sequence[Recipe], grid: Grid, path: str | Path, feedback: Feedback
+) -> None:
+    outputs = [RasterOutput(path, [recipe.label for recipe in recipes])]
+    side = BLOCK if grid == dem.grid else max(int(_SIDE * dem.ground.cell / max(grid.spacing())), 1)
+    tile_count = len(grid.windows(BLOCK, BLOCK)) * math.ceil(len(recipes) / _BANDS_AT_ONCE)
+    progress = (feedback.part(done / tile_count, (done + 1) / tile_count) for done in range(tile_count))
+
+    def at_once(tile: Tile) -> list[Floats]:
+        return [_on_grid(dem, recipes[tile.bands], tile.grid, feedback)]
+
+    def in_pieces(tile: Tile) -> list[Floats]:
+        """A coarse tile can hold the whole DEM, so the threads share its pieces."""
+        some, pieces = recipes[tile.bands], tile.grid.windows(side, side)
+        values = np.empty((len(some), *tile.grid.shape), np.float32)
+        grids = [tile.grid.part(piece) for piece in pieces]
+        for done, result in enumerate(
+            in_parallel(lambda g: _on_grid(dem, some, g, feedback), grids, next(progress))
+        ):
+            values[(slice(None), *pieces[done].slices)] = result
+        return [values]
+
+    compute, runner = (at_once, feedback) if side >= BLOCK else (in_pieces, feedback.worker())
+    write_tiles(grid, outputs, compute, runner, bands_at_once=_BANDS_AT_ONCE, tile_shape=(BLOCK, BLOCK))
+
+
+def _on_grid(dem: Dem, recipes: Sequence[Recipe], grid: Grid, feedback: Feedback) -> Floats:
+    ends = np.cumsum([recipe.planes for recipe in recipes])
+
+    def read(window: Window) -> Floats:
+        planes = np.full((ends[-1], window.height, window.width), np.nan, np.float32)
+        for part in replace(grid, height=window.height, width=window.width).windows(2 * _SIDE, 2 * _SIDE):
+            own = part._replace(row=window.row + part.row, column=window.column + part.column)
+            patch = Patch(dem, own, dem.read(own))
+            if not patch.known.any():
+                continue
+            for recipe, into in zip(recipes, np.split(planes[(slice(None), *part.slices)], ends[:-1])):
+                feedback.check()
+                np.copyto(into, recipe.compute(patch), where=patch.known)
+        return planes
+
+    averaged = np.split(resample(read, dem.grid, grid), ends[:-1])
+    return np.array([recipe.finish(planes, grid) for recipe, planes in zip(recipes, averaged)], np.float32)
