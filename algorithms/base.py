@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import html
 import math
-from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from qgis.core import (
@@ -39,9 +38,15 @@ class Algorithm(QgsProcessingAlgorithm):
     keywords: ClassVar[str] = ""
     """Search terms, separated by commas."""
 
-    def run(self, feedback: Feedback) -> Mapping[str, Any] | None:
-        """Make one call to the core. Return the values of the `Result`s; destinations are added."""
-        raise NotImplementedError
+    def __init_subclass__(cls) -> None:
+        """A subclass's `run(feedback)` makes one call to the core, and returns the values of the `Result`s.
+
+        It is moved aside, because Processing starts an algorithm through QGIS's own method of that name.
+        """
+        super().__init_subclass__()
+        if "run" in vars(cls):
+            cls._job = cls.run
+            del cls.run
 
     @classmethod
     def declared(cls, kind: type) -> dict[str, Any]:
@@ -81,7 +86,7 @@ class Algorithm(QgsProcessingAlgorithm):
             import numpy  # noqa: F401
 
             with all_or_nothing(), single_threaded_blas():
-                results = self.run(_core_feedback(feedback, context)) or {}
+                results = self._job(_core_feedback(feedback, context)) or {}
         except ThermoscapeError as error:
             raise QgsProcessingException(str(error)) from None
         except MemoryError:
