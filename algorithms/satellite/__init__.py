@@ -1,3 +1,16 @@
 from ..base import Algorithm
+from .cloud_fraction import CloudFraction
+from .composite import Composite
+from .fill_gaps import FillGaps
+from .import_landsat import ImportLandsat
+from .import_modis import ImportModis
+from .import_sentinel2 import ImportSentinel2
 
-ALGORITHMS: list[type[Algorithm]] = []
+ALGORITHMS: list[type[Algorithm]] = [
+    ImportModis,
+    ImportLandsat,
+    ImportSentinel2,
+    FillGaps,
+    CloudFraction,
+    Composite,
+]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -24,7 +24,6 @@ from .labels import Label, netcdf_time, plain_name, split_date, stored_interval
 GDAL_VERSION = gdal.__version__
 # Never data, whether or not the file says so.
 _FILL_VALUES = (-9999.0, -32768.0, -32767.0, -99999.0)
-_MODIS_LST = re.compile(r"lst_(day|night)(_|$)|lst_1km")
 _GENERIC_DESCRIPTION = re.compile(r"(band|b|layer|lyr)?_?\d*")
 
 
@@ -58,6 +57,8 @@ class Band:
     """False where the name is only the file's and the band's number."""
     masked: bool = False
     """Whether the file has a mask or an alpha band."""
+    ours: bool = False
+    """Whether Thermoscape wrote it."""
 
     @property
     def name(self) -> str:
@@ -109,7 +110,7 @@ def grid_of(dataset: gdal.Dataset, crs: str = "") -> Grid:
     return grid
 
 
-def find_bands(files: Sequence[RasterFile]) -> list[Band]:
+def find_bands(files: Iterable[RasterFile]) -> list[Band]:
     """Every band, with its name and interval. Where only a start is given, its series' step gives the end."""
     found = [entry for file in files for entry in _bands_of(file)]
     starts = defaultdict(list)
@@ -137,6 +138,8 @@ def _bands_of(file: RasterFile) -> Iterator[tuple[Band, datetime | None]]:
             if source.GetColorInterpretation() == gdal.GCI_AlphaBand:
                 continue
             name, when, named = _identify(source, own_name, metadata, dataset.RasterCount)
+            if file.path.startswith(("HDF4_EOS:", "HDF5:")):
+                name, named = layer_name(file.path), True
             declared = None if number in file.keep_fill else source.GetNoDataValue()
             band = Band(
                 Label(name, when if isinstance(when, Interval) else UNDATED, source.GetUnitType()),
@@ -150,11 +153,14 @@ def _bands_of(file: RasterFile) -> Iterator[tuple[Band, datetime | None]]:
                 integer="Float" not in gdal.GetDataTypeName(source.DataType),
                 named=named,
                 masked=bool(source.GetMaskFlags() & gdal.GMF_PER_DATASET),
+                ours=source.GetMetadataItem("NAME") is not None,
             )
-            if source.DataType == gdal.GDT_UInt16 and _MODIS_LST.search(name) and band.scale in (1, 0.02):
-                # Exports of MODIS LST keep the product's numbers but often lose its scale and fill.
-                band = replace(band, label=replace(band.label, unit="K"), scale=0.02, fill=(*band.fill, 0))
             yield band, when if isinstance(when, datetime) else None
+
+
+def layer_name(subdataset: str) -> str:
+    """In an HDF file, a band's description is a sentence, and this is what the product's guide calls it."""
+    return plain_name(re.split(r"[:/]", subdataset)[-1])
 
 
 def _identify(

@@ -18,6 +18,7 @@ from .grid import Grid
 from .intervals import Interval, matching
 from .places import Places
 from .raster_files import Band, RasterFile, find_bands, read_window
+from .raw_satellite import in_physical_units
 from .resampling import Reader, Resampling, at_positions, automatic, resample
 
 Source = str | Path | RasterFile
@@ -43,7 +44,7 @@ class Stack:
         """Bands of one name form a series. Undated bands that share a name are numbered, to stay apart."""
         files = [source if isinstance(source, RasterFile) else RasterFile(str(source)) for source in sources]
         seen: dict[tuple[str, Interval], Band] = {}
-        for band in find_bands(list({file.path: file for file in files}.values())):
+        for band in in_physical_units(find_bands(list({file.path: file for file in files}.values()))):
             if need_crs and not band.grid.crs:
                 raise InputError(
                     tr(

@@ -1,0 +1,66 @@
+from ...core.feedback import Feedback
+from ...core.satellite.choices import DEFAULT_LAYERS, LAYERS
+from ...core.translation import tr
+from .. import parameters as p
+from .importing import Import, keep_cloudy
+
+
+class ImportModis(Import):
+    key = "importmodis"
+    title = tr("Import MODIS or VIIRS")
+    summary = tr(
+        "Turns downloaded MODIS and VIIRS files into one dated stack of physical values, with bad cells "
+        "removed and tiles joined.\n\n"
+        "It reads HDF, and the GeoTIFF exports of AppEEARS, MODIStsp and Earth Engine, scaled or not. "
+        "Download the quality layers too.\n\n"
+        "Land surface temperature (kelvin): MOD11A1, MOD11A2, MOD11C3, MOD11_L2, MOD21A1D and A1N, "
+        "VNP21A1D and A1N. Vegetation: MOD13Q1, MOD13A1, MOD13A2, MOD13A3, MOD13C2, VNP13A1. "
+        "Albedo: MCD43A3. Reflectance: MOD09GA, MOD09A1. Aqua's MYD products are read like Terra's MOD."
+    )
+    keywords = tr(
+        "hdf, lst, ndvi, evi, albedo, terra, aqua, appeears, modistsp, earth engine, quality, mosaic"
+    )
+
+    LAYERS = p.Choices(tr("Layers"), tr("Those that the product has are imported."), LAYERS, DEFAULT_LAYERS)
+    PRODUCT = p.Text(
+        tr("Product"),
+        tr("Such as MOD11A1. Picks one product from a mixed folder, and names files that do not say."),
+        optional=True,
+    )
+    MAX_LST_ERROR = p.Number(
+        tr("Largest LST error (K)"),
+        tr("LST whose stated error is above this is removed. Above 3, all that was made is kept."),
+        3,
+        minValue=0.1,
+        advanced=True,
+    )
+    MAX_USEFULNESS = p.Integer(
+        tr("Largest usefulness index of vegetation"),
+        tr("From 0 (best) to 15. EVI and NDVI with a higher index are removed."),
+        5,
+        minValue=0,
+        maxValue=15,
+        advanced=True,
+    )
+    KEEP_CLOUDY = keep_cloudy()
+    JOIN = p.Flag(
+        tr("Join Terra's and Aqua's 16-day vegetation"),
+        tr("They alternate, and so make one series with a step of 8 days."),
+        True,
+        advanced=True,
+    )
+
+    def run(self, feedback: Feedback) -> None:
+        from ...core.satellite.modis import import_modis
+        from ...core.satellite.quality import Rules
+
+        import_modis(
+            self.sources,
+            self.OUTPUT,
+            layers=self.LAYERS,
+            product=self.PRODUCT,
+            join=self.JOIN,
+            area=self.area,
+            rules=Rules(self.MAX_LST_ERROR, self.MAX_USEFULNESS, self.KEEP_CLOUDY),
+            feedback=feedback,
+        )

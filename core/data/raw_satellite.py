@@ -1,0 +1,91 @@
+"""Satellite files given straight to a job, not imported first: they get their true scale and period."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PureWindowsPath
+
+from ..errors import InputError
+from ..translation import tr
+from . import encodings
+from .encodings import ZERO_CELSIUS, Encoding, decode, explains, sample_numbers
+from .products import code_in, mentions, product_of
+from .raster_files import Band
+
+_END = r"(?:_(?:aid)?\d+)*$"
+# Names that only a product's layers have.
+_PRODUCT_LAYERS = {
+    rf"lst_(?:(?:day|night)_(?:1km|6km|cmg)|1km){_END}": encodings.MODIS_LST,
+    rf"(?:days|monthly)_(?:nd|e)vi2?{_END}": encodings.ANY_INDEX,
+    rf"sur_refl_b0\d{_END}": encodings.MODIS_REFLECTANCE,
+    rf"(?:days|monthly)_[a-z\d]+_reflectance{_END}": encodings.MODIS_REFLECTANCE,
+    rf"albedo_[bw]sa_[a-z\d]+{_END}": encodings.ALBEDO,
+    r"(?:^|_)sr_b\d$": encodings.LANDSAT_REFLECTANCE,
+    r"(?:^|_)st_b(?:6|10)$": encodings.LANDSAT_LST,
+}
+# Names that anybody may have chosen, for values in any unit.
+_COMMON_NAMES = {"lst": encodings.MODIS_LST, "ndvi|evi": encodings.ANY_INDEX}
+_SENTINEL2 = re.compile(r"T\d\d[A-Z]{3}_\d{8}T\d{6}_B(?:\d\d|8A)(?:_\d\dm)?\.jp2$")
+
+
+def in_physical_units(bands: Sequence[Band]) -> list[Band]:
+    """The same bands in the same order. Those that are not satellite layers are left alone."""
+    result = list(bands)
+    series = defaultdict(list)
+    for index, band in enumerate(bands):
+        if not band.ours:
+            series[band.name].append(index)
+    for indices in series.values():
+        for index, band in zip(indices, _scaled([bands[index] for index in indices])):
+            result[index] = _with_period(band)
+    return result
+
+
+def _file_name(band: Band) -> str:
+    return PureWindowsPath(band.path.split('"')[1] if '"' in band.path else band.path).name
+
+
+def _scaled(series: Sequence[Band]) -> Sequence[Band]:
+    first = series[0]
+    if _SENTINEL2.search(first.path):
+        raise InputError(
+            tr(
+                "{path} is a Sentinel-2 band as published, whose offset is stored elsewhere. "
+                "Use Import Sentinel-2 on its folder first."
+            ).format(path=first.path)
+        )
+    product = product_of(code) if (code := code_in(_file_name(first))) else None
+    layers = product.layers if product else ()
+    known = [layer.encoding for layer in layers if mentions(first.name, f"(?:{layer.pattern}){_END}")]
+    known += [encoding for pattern, encoding in _PRODUCT_LAYERS.items() if re.search(pattern, first.name)]
+    if known:
+        decoded = decode(series, known[0], sample_numbers(series, known[0]))
+        return [given if band.offset == ZERO_CELSIUS else band for given, band in zip(series, decoded)]
+    for pattern, encoding in _COMMON_NAMES.items():
+        if mentions(first.name, pattern):
+            return _if_unmistakable(series, encoding)
+    # Some products store a divisor where a factor belongs.
+    return [replace(band, scale=1e-4) if code and band.scale == 10_000 else band for band in series]
+
+
+def _if_unmistakable(series: Sequence[Band], encoding: Encoding) -> list[Band]:
+    """Only values far too large or small to be physical in any unit are decoded, or refused."""
+    result = []
+    for band, numbers in zip(series, sample_numbers(series, encoding)):
+        values = numbers * band.scale + band.offset
+        largest = abs(values).max() if values.size else 1
+        wrong = (largest > 1000 or largest < 2e-4) and not explains(encoding, values)
+        empty = band.integer and not values.size
+        result += decode([band], encoding, [numbers]) if wrong or empty else [band]
+    return result
+
+
+def _with_period(band: Band) -> Band:
+    product = product_of(code_in(_file_name(band)))
+    if not (product and product.days and band.when.dated):
+        return band
+    # A mean that somebody made of the product keeps the period that its name or its series gives.
+    if band.when.length.days > max(product.days, 16):
+        return band
+    return replace(band, label=replace(band.label, when=product.interval(band.when.start)))

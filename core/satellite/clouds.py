@@ -1,0 +1,193 @@
+"""Daily cloud fraction from hourly layers, weighted by the height of the sun, and the clear days."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.crs import LONLAT, is_geographic
+from ..data.granule_files import list_files
+from ..data.grid import Grid, Window
+from ..data.intervals import DAY, Interval
+from ..data.labels import Label, plain_name
+from ..data.raster_files import Band, RasterFile, find_bands
+from ..data.raster_writer import RasterOutput
+from ..data.stack import read_bands
+from ..data.staging import all_or_nothing
+from ..data.table_writer import write_table
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..terrain.sun import day_of_year, solar_time, sun_direction
+from ..tiles import Tile, write_tiles
+from ..translation import tr
+from .granules import some
+from .mosaic import Area, target_grid
+
+_ENDINGS = (".nc", ".nc4", ".tif", ".tiff")
+_USUAL_NAMES = ("cfc", "cloud_fraction", "tcc", "clt")
+
+
+def write_cloud_fraction(
+    sources: Sequence[str | Path],
+    output: str | Path,
+    *,
+    clear_days: str | Path = "",
+    threshold: float = 10.0,
+    extent: Grid | None = None,
+    variable: str = "",
+    instants: bool = False,
+    feedback: Feedback = SILENT,
+) -> tuple[int, int]:
+    """In per cent. Returns the number of days, and of those whose mean over the area is under `threshold`."""
+    bands = _hourly_bands(sources, variable, feedback.part(0, 0.2))
+    grid = target_grid({band.grid: band.path for band in bands}, Area(extent=extent))
+    to_percent = _percent_factor(bands, feedback)
+    step = bands[0].when.length
+    lead = timedelta() if instants else step / 2
+    days = _by_day(bands, grid, lead, feedback)
+    dates = list(days)
+    sums: dict[tuple[date, Window], tuple[float, float, float]] = {}
+
+    def compute(tile: Tile) -> Sequence[Floats]:
+        day, place = dates[tile.bands.start], _place(tile.grid)
+        total, seen, possible = np.zeros((3, *tile.grid.shape), np.float32)
+        lit = {start: sun for start in days[day] if (sun := _sun(start + lead, *place)).any()}
+        present = [band for start in lit if (band := days[day][start])]
+        for band, layer in zip(present, read_bands(present, tile.grid)):
+            known = (layer >= 0) & (layer * to_percent <= 100.01)
+            total += lit[band.when.start] * np.where(known, layer, np.float32(0))
+            seen += lit[band.when.start] * known
+        possible += sum(lit.values())
+        seen[(seen < possible / 2) | (seen == 0)] = np.nan
+        mean = total * np.float32(to_percent) / seen
+        area = np.broadcast_to(np.cos(np.radians(place[1])) if is_geographic(grid.crs) else 1.0, mean.shape)
+        sums[day, tile.window] = np.nansum(area * mean), area[~np.isnan(mean)].sum(), area.sum()
+        return [mean]
+
+    labels = [Label("cloud_fraction", Interval.days(day), "%") for day in dates]
+    with all_or_nothing():
+        outputs = [RasterOutput(output, labels)]
+        write_tiles(grid, outputs, compute, feedback.part(0.2, 1), bands_at_once=1, tile_shape=(256, 1024))
+        totals = {day: np.zeros(3) for day in dates}
+        for key in sorted(sums):
+            totals[key[0]] += sums[key]
+        cloud, covered, area = np.array(list(totals.values())).T
+        fraction = cloud / np.maximum(covered, 1e-9)
+        # Against the best day, since a file may have no values over the sea or off the satellite's disc.
+        clear = (fraction.round(4) < threshold) & (covered > covered.max() / 2)
+        if clear_days:
+            columns = {
+                "date": np.array([day.isoformat() for day in dates]),
+                "cloud_fraction": fraction.round(2),
+                "area_seen": (100 * covered / area).round(1),
+            }
+            write_table(clear_days, {name: column[clear] for name, column in columns.items()})
+    feedback.info(
+        tr("{clear} of {days} days are clear, with under {threshold:g} % of cloud over the area.").format(
+            clear=clear.sum(), days=len(dates), threshold=threshold
+        )
+    )
+    return len(dates), int(clear.sum())
+
+
+def _hourly_bands(sources: Sequence[str | Path], variable: str, feedback: Feedback) -> list[Band]:
+    paths = [path for path in list_files(sources) if path.lower().endswith(_ENDINGS)]
+
+    def files() -> Iterator[RasterFile]:
+        for done, path in enumerate(paths):
+            feedback.progress(done / len(paths))
+            yield RasterFile(path)
+
+    series = defaultdict(list)
+    for band in find_bands(files()):
+        if band.when.length < DAY:
+            series[band.name].append(band)
+    if not series:
+        raise InputError(
+            tr("{source} holds no layers with hourly times. Choose the hourly netCDF files.").format(
+                source=some(list(map(str, sources)))
+            )
+        )
+    wanted = [plain_name(variable)] if variable else [*_USUAL_NAMES, *(series if len(series) == 1 else ())]
+    if not (name := next((name for name in wanted if name in series), "")):
+        raise InputError(
+            tr("The files hold the hourly layers {names}. Name the one that is the cloud fraction.").format(
+                names=some(list(series), 20)
+            )
+        )
+    by_time: dict[Interval, Band] = {}
+    for band in series[name]:
+        if not band.grid.crs:
+            raise InputError(tr("{path} has no CRS. Export it again with one.").format(path=band.path))
+        if (twin := by_time.setdefault(band.when, band)) is not band:
+            raise InputError(
+                tr("'{band}' is in both {first} and {second}. Leave one out.").format(
+                    band=band.label.description, first=twin.path, second=band.path
+                )
+            )
+    return [by_time[when] for when in sorted(by_time)]
+
+
+def _percent_factor(bands: Sequence[Band], feedback: Feedback) -> float:
+    """From the unit; without one, values above 1 in any of some layers spread over the series mean per cent."""
+    stated = bands[0].label.unit.strip().lower() in ("%", "percent")
+    for band in bands[:: max(len(bands) // 25, 1)]:
+        feedback.check()
+        middle = Window(max(band.grid.height // 2 - 500, 0), max(band.grid.width // 2 - 500, 0), 1000, 1000)
+        values = read_bands([band], band.grid.part(middle))
+        values = values[values > 0]
+        if values.size and np.percentile(values, 10) > 100.01:
+            raise InputError(
+                tr(
+                    "'{band}' in {path} holds values far above 100, which are no cloud fraction. "
+                    "Choose another variable, or use the files as downloaded."
+                ).format(band=band.name, path=band.path)
+            )
+        if values.size and (stated or ((values > 1.001) & (values <= 100)).any()):
+            return 1.0
+    return 1.0 if stated else 100.0
+
+
+def _place(grid: Grid) -> tuple[Floats, Floats]:
+    """Longitudes and latitudes that broadcast to the grid's shape."""
+    return (grid.x[None, :], grid.y[:, None]) if is_geographic(grid.crs) else grid.centres(LONLAT)
+
+
+def _sun(moment: datetime, lon: Floats, lat: Floats) -> Floats:
+    """The cosine of the solar zenith angle; 0 at night."""
+    return np.fmax(sun_direction(day_of_year(moment), lat, solar_time(moment, lon))[2], 0).astype(np.float32)
+
+
+def _by_day(
+    bands: Sequence[Band], grid: Grid, lead: timedelta, feedback: Feedback
+) -> dict[date, dict[datetime, Band | None]]:
+    """For each local day, the start of each of its steps, and the layer if there is one."""
+    lon, lat = _place(grid.part(Window(grid.height // 2, grid.width // 2, 1, 1)))
+    ahead = timedelta(hours=((lon.item() + 180) % 360 - 180) / 15) + lead
+    layers: dict[date, dict[datetime, Band]] = defaultdict(dict)
+    for band in bands:
+        layers[(band.when.start + ahead).date()][band.when.start] = band
+    step, days, short = bands[0].when.length, {}, []
+    reach = int(DAY / step) + 1
+    for day, present in layers.items():
+        feedback.check()
+        starts = (min(present) + number * step for number in range(-reach, reach))
+        slots = sorted({start for start in starts if (start + ahead).date() == day} | present.keys())
+        sun = {start: _sun(start + lead, lon, lat).item() for start in slots}
+        light = sum(sun[start] for start in present)
+        if light and light >= sum(sun.values()) / 2:
+            days[day] = {start: present.get(start) for start in slots}
+        elif light:
+            short.append(day.isoformat())
+    if not days:
+        raise InputError(tr("No day has layers for half of its sunlight. Add the files of the other hours."))
+    if short:
+        feedback.warn(
+            tr("Days left out, as their layers cover under half of the sunlight: {count} ({dates}).").format(
+                count=len(short), dates=some(short)
+            )
+        )
+    return days

@@ -1,0 +1,146 @@
+"""Monthly, seasonal, annual and long-term means of a dated stack."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from pathlib import Path
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.grid import Grid
+from ..data.intervals import UNDATED, Interval, between
+from ..data.labels import Label
+from ..data.raster_files import Band
+from ..data.raster_writer import RasterOutput
+from ..data.stack import Source, read_bands
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..tiles import Tile, write_tiles
+from ..translation import tr
+from .choices import Period
+from .granules import some
+from .series import open_series
+
+_MONTHS = {"month": 1, "season": 3, "year": 12, "calendar_month": 1, "calendar_season": 3}
+_VALUES_AT_ONCE = 8_000_000
+
+Members = dict[Band, float]
+"""Bands, each with the share of its interval that lies in a period."""
+
+
+def mean_of(
+    bands: Sequence[Band],
+    grid: Grid,
+    *,
+    weights: Sequence[float] | None = None,
+    least_count: int = 1,
+    feedback: Feedback = SILENT,
+) -> tuple[Floats, Floats]:
+    """Each cell's mean of its valid values, and their count, on any grid or window of one."""
+    total, weight = np.zeros((2, *grid.shape))
+    count = np.zeros(grid.shape, np.float32)
+    step = max(_VALUES_AT_ONCE // grid.size, 1)
+    for first in range(0, len(bands), step):
+        feedback.check()
+        for index, layer in enumerate(read_bands(bands[first : first + step], grid), first):
+            share, seen = np.float32(weights[index] if weights else 1), ~np.isnan(layer)
+            total += share * np.where(seen, layer, np.float32(0))
+            weight += share * seen
+            count += seen
+    weight[count < max(least_count, 1)] = np.nan
+    return (total / weight).astype(np.float32), count
+
+
+def _period_at(moment: datetime, months: int) -> Interval:
+    # Seasons begin in December, and years in January.
+    index = moment.year * 12 + moment.month - 1
+    year, month = divmod(index - (index + (months == 3)) % months, 12)
+    return Interval.months(year, month + 1, months)
+
+
+def _members(bands: Sequence[Band], period: Period) -> dict[Interval, Members]:
+    if period == "all":
+        return {UNDATED: dict.fromkeys(bands, 1.0)}
+    months = _MONTHS[period]
+    # A period that a composite only spills into gets no band of its own.
+    groups: dict[Interval, Members] = {_period_at(band.when.middle, months): {} for band in bands}
+    for band in bands:
+        if band.when.length.days > 31 * months:
+            raise InputError(
+                tr("'{band}' in {path} covers more than the chosen period. Choose a longer one.").format(
+                    band=band.label.description, path=band.path
+                )
+            )
+        own = replace(band.when, normal=False)
+        for when in {
+            _period_at(moment, months) for moment in (own.start, own.middle, own.end)
+        } & groups.keys():
+            if share := when.overlap(own) / own.length:
+                groups[when][band] = share
+    if not period.startswith("calendar") and not bands[0].when.normal:
+        return groups
+    normals: dict[Interval, Members] = defaultdict(dict)
+    for when, members in groups.items():
+        normals[replace(when.in_year(bands[0].when.start.year), normal=True)].update(members)
+    return dict(sorted(normals.items()))
+
+
+def write_composites(
+    sources: Sequence[Source],
+    output: str | Path,
+    *,
+    period: Period = "month",
+    least_count: int = 1,
+    first: date | None = None,
+    last: date | None = None,
+    counts: str | Path = "",
+    feedback: Feedback = SILENT,
+) -> None:
+    """Long-term means have no date and are named `name_mean`; those of calendar periods are normals."""
+    stack, grid = open_series(sources)
+    means: dict[Label, Members] = {}
+    for name in filter(stack.is_dated, stack.names):
+        dated = [band for band in stack.series(name) if band.when.dated]
+        if bands := [band for band in dated if between([band.when], first, last)]:
+            for when, members in _members(bands, period).items():
+                means[Label(name if when.dated else f"{name}_mean", when, bands[0].label.unit)] = members
+    if not means:
+        raise InputError(tr("No band lies between the start and the end date. Choose other dates."))
+    if max(map(len, means.values())) < least_count:
+        raise InputError(
+            tr("No period has {count} dates. Lower the least count, or choose a longer period.").format(
+                count=least_count
+            )
+        )
+    _report(means, [name for name in stack.names if not stack.is_dated(name)], feedback)
+    outputs = [RasterOutput(output, list(means))]
+    if counts:
+        outputs.append(RasterOutput(counts, [Label(f"{label.name}_count", label.when) for label in means]))
+    groups = list(means.values())
+
+    def compute(tile: Tile) -> Sequence[Floats]:
+        members = groups[tile.bands.start]
+        weights = list(members.values())
+        both = mean_of(list(members), tile.grid, weights=weights, least_count=least_count, feedback=feedback)
+        return both[: len(outputs)]
+
+    write_tiles(grid, outputs, compute, feedback, bands_at_once=1)
+
+
+def _report(means: dict[Label, Members], undated: Sequence[str], feedback: Feedback) -> None:
+    if undated:
+        feedback.info(tr("Left out, as they have no date: {names}.").format(names=some(undated)))
+    partial = [
+        label.description
+        for label, members in means.items()
+        if label.when.dated
+        and sum(share * (band.when.length / label.when.length) for band, share in members.items()) < 0.75
+    ]
+    if partial:
+        feedback.warn(
+            tr("Means whose dates cover less than three quarters of their period: {count} ({names}).").format(
+                count=len(partial), names=some(partial)
+            )
+        )

@@ -1,0 +1,160 @@
+"""Estimates the gaps of a series of maps, from coarse to fine.
+
+A value is a regional level, plus its cell's share in a few patterns that the dates have in common, plus
+what the seen cells nearby still differ by on that date. The regional level is a series of block means,
+whose gaps are estimated in the same way, down to one number for each date.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.grid import Window
+from .patterns import find_patterns, sampled
+from .pyramids import block_sums, blurred, interpolated, repeated, spread
+
+BLOCK_SIDE = 8
+_MOST_DATES = 400
+_VALUES_AT_ONCE = 250_000
+
+Check = Callable[[], object]
+
+
+def stretches(dates: int) -> list[slice]:
+    """Long series are modelled in equal parts, which bounds memory and lets the land change."""
+    parts = -(-dates // _MOST_DATES)
+    return [slice(dates * part // parts, dates * (part + 1) // parts) for part in range(parts)]
+
+
+def _batches(count: int, size: int) -> list[slice]:
+    step = max(_VALUES_AT_ONCE // size, 1)
+    return [slice(first, first + step) for first in range(0, count, step)]
+
+
+def _known(values: Floats, weights: Floats | None, part: object) -> tuple[Floats, Floats]:
+    """A part of the values with 0 for NaN, and its weights."""
+    some = values[part]  # type: ignore[call-overload]
+    if weights is not None:
+        return some, weights[part]  # type: ignore[call-overload]
+    seen = ~np.isnan(some)
+    return np.where(seen, some, np.float32(0)), seen.astype(np.float32)
+
+
+def block_means(values: Floats, side: int, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """Each block's mean as if all its cells had been seen, and how far it can be trusted, from 0 to 1.
+
+    A plain mean would jump when a cloud hides the block's colder cells.
+    """
+    shape = values.shape[1:]
+    batches = _batches(len(values), values[0].size)
+    sums, counts = [], []
+    departures, times_seen = np.zeros((2, *shape), np.float32)
+    for batch in batches:
+        some, weight = _known(values, weights, batch)
+        sums.append(block_sums(some * weight, side))
+        counts.append(block_sums(weight, side))
+        level = repeated(sums[-1] / np.maximum(counts[-1], 1e-6), side, shape)
+        departures += ((some - level) * weight).sum(axis=0)
+        times_seen += weight.sum(axis=0)
+    departures /= times_seen + 0.3
+    for index, batch in enumerate(batches):
+        weight = weights[batch] if weights is not None else ~np.isnan(values[batch])
+        sums[index] -= block_sums(weight * departures, side)
+    count = np.concatenate(counts)
+    cells = np.maximum(block_sums((times_seen > 0).astype(np.float32)[None], side), 1)
+    means = np.concatenate(sums) / np.maximum(count, 1e-6) + block_sums(departures[None], side) / cells
+    share = count / cells * np.minimum(cells / side, 1)
+    return means, (1.5 * share / (share + 0.5)).clip(0, 1)
+
+
+def completed(means: Floats, trust: Floats, days: Floats, check: Check) -> Floats:
+    """Block means without gaps. Those seen only in part lean on the estimate."""
+    shape = means.shape[1:]
+    if shape == (1, 1):
+        return _through_time(means.ravel(), trust.ravel(), days).astype(np.float32).reshape(means.shape)
+    side = BLOCK_SIDE if max(shape) > 2 * BLOCK_SIDE else max(shape)
+    regional = completed(*block_means(means, side, trust), days, check)
+    result = means.copy()
+    for dates in stretches(len(days)):
+        fill(result[dates], regional[dates], side, Window(0, 0, *shape), days[dates], check, trust[dates])
+    return result
+
+
+def _through_time(levels: Floats, trust: Floats, days: Floats) -> Floats:
+    """Dates not seen follow a curve through the others, as smooth as best predicts every second of those."""
+    from scipy.linalg import solve_banded
+
+    seen = np.flatnonzero(trust > 0)
+    if len(seen) < 2:
+        return np.full(len(days), levels[seen].sum())
+    steps = np.maximum(np.diff(days[seen]), 1e-3)
+
+    def curve(weights: Floats, stiffness: float) -> Floats:
+        links = stiffness * np.median(steps) / steps
+        before, after = np.r_[0, links], np.r_[links, 0]
+        return solve_banded((1, 1), [-before, weights + before + after, -after], weights * levels[seen])
+
+    def error(stiffness: float) -> float:
+        halves = [np.arange(len(seen)) % 2 == half for half in (0, 1)]
+        misses = [
+            (curve(trust[seen] * ~out, stiffness) - levels[seen]) ** 2 * trust[seen] * out for out in halves
+        ]
+        return float(np.sum(misses))
+
+    smooth = curve(trust[seen].astype(float), min((0.001, 0.3, 1, 3, 10), key=error))
+    return np.where(trust > 0, levels, np.interp(days, days[seen], smooth))
+
+
+def fill(
+    values: Floats,
+    regional: Floats,
+    side: int,
+    window: Window,
+    days: Floats,
+    check: Check,
+    weights: Floats | None = None,
+) -> None:
+    """Replace NaN in `values`, which lie in `window` of the cells that `regional` has the blocks of.
+
+    With `weights` instead of NaN, each value moves towards its estimate by what its weight lacks of 1.
+    """
+    dates, height, width = values.shape
+    batches = _batches(dates, height * width)
+    departures = np.empty_like(values)
+    times_seen = np.zeros((height, width), np.float32)
+    for batch in batches:
+        departures[batch] = values[batch] - interpolated(regional[batch], side, window)
+        times_seen += (~np.isnan(values[batch]) if weights is None else weights[batch]).sum(axis=0)
+    flat = departures.reshape(dates, -1)
+    flat_weights = None if weights is None else weights.reshape(dates, -1)
+    cells = np.flatnonzero(times_seen)
+    patterns = find_patterns(*_known(flat, flat_weights, np.s_[:, sampled(cells)]), days, check)
+
+    maps = np.zeros((patterns.loadings.shape[1], height * width), np.float32)
+    for batch in _batches(height * width, dates):
+        check()
+        if times_seen.ravel()[batch].any():
+            some, weight = _known(flat, flat_weights, np.s_[:, batch])
+            maps[:, batch] = patterns.maps(some * weight, weight)
+    maps = _borrowing(maps.reshape(-1, height, width), times_seen).reshape(len(maps), -1)
+
+    loadings = patterns.loadings.astype(np.float32)
+    for batch in batches:
+        check()
+        some, weight = _known(departures, weights, batch)
+        if weight.min() == 1:
+            continue
+        estimate = (loadings[batch] @ maps).reshape(some.shape)
+        estimate += spread((some - estimate) * weight, weight)
+        estimate += interpolated(regional[batch], side, window)
+        if weights is None:
+            np.copyto(values[batch], estimate, where=weight == 0)
+        else:
+            values[batch] += (1 - weight) * (estimate - values[batch])
+
+
+def _borrowing(maps: Floats, times_seen: Floats) -> Floats:
+    """A cell seen on few dates takes after the cells around it."""
+    around = blurred(maps) / np.maximum(blurred((times_seen > 0).astype(np.float32)[None]), 1e-6)
+    return maps + (around - maps) * (2 / (2 + times_seen))
