@@ -1,4 +1,4 @@
-"""Monthly clear-sky sums beside GRASS r.sun, which is run for the middle day of each month.
+"""Monthly clear-sky sums beside GRASS r.sun, which is run for one day of each month.
 
 On a million cells r.sun is run for four evenly spaced months, and its time is tripled.
 THERMOSCAPE_ALL_MONTHS=1 runs all twelve.
@@ -6,7 +6,6 @@ THERMOSCAPE_ALL_MONTHS=1 runs all twelve.
 
 import calendar
 import os
-from datetime import date
 
 import numpy as np
 
@@ -14,10 +13,13 @@ from ..tests.support import read_tif
 from .measure import print_table, qgis_process
 from .terrain import ALPS, OLYMPICS, grass, only_band, real_dem
 
+# The days of the year whose radiation is nearest to their month's mean (Klein, 1977).
+MEAN_DAYS = 17, 47, 75, 105, 135, 162, 198, 228, 258, 288, 318, 344
+
 
 def r_sun(folder, dem, months):
     """Seconds, with a day on each core, and each month's sum."""
-    days = {month: date(2023, month, 15).timetuple().tm_yday for month in months}
+    days = {month: MEAN_DAYS[month - 1] for month in months}
     one_day = (
         "r.sun --q elevation=dem slope=slope aspect=aspect day=@ glob_rad=day@ nprocs=1; "
         "r.out.gdal --q --o -c -f input=day@ output=day@.tif type=Float32"
@@ -42,7 +44,7 @@ def compare(folder, name, dem, months):
     return [
         *(name, len(months), ours.seconds, seconds, seconds / ours.seconds),
         *np.nanpercentile(abs(difference), [50, 95]),
-        np.nanmedian(abs(difference), axis=1).max(),
+        float(np.nanmedian(abs(difference), axis=1).max()),
     ]
 
 

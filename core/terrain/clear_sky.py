@@ -27,7 +27,8 @@ def slope_terms(gradient: Floats) -> Floats:
 
 
 def relative_pressure(elevation: ArrayLike) -> Floats:
-    return np.exp(-np.asarray(elevation) / 8434.5)
+    """Lower than the Dead Sea there is only sea floor, with no more air above it."""
+    return np.exp(-np.maximum(elevation, -450) / 8434.5)
 
 
 def term_weights(

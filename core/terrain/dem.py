@@ -117,7 +117,10 @@ def grown(window: Window, cells: int) -> Window:
 
 def known_mean(layers: list[Floats]) -> Floats:
     """Cell by cell, of the layers that are not NaN there."""
-    mean = sum(layers[1:], layers[0]) / np.float32(len(layers))
+    mean = layers[0] + layers[1]
+    for layer in layers[2:]:
+        mean += layer
+    mean /= len(layers)
     if (gaps := np.isnan(mean)).any():
         some = np.array([layer[gaps] for layer in layers])
         with np.errstate(invalid="ignore"):
@@ -132,5 +135,6 @@ def _reduced(heights: Floats, times: int) -> Floats:
 
 
 def _halved(heights: Floats) -> Floats:
-    even = np.pad(heights, [(0, cells % 2) for cells in heights.shape], constant_values=np.nan)
-    return known_mean([even[row::2, column::2] for row, column in np.ndindex(2, 2)])
+    if any(cells % 2 for cells in heights.shape):
+        heights = np.pad(heights, [(0, cells % 2) for cells in heights.shape], constant_values=np.nan)
+    return known_mean([heights[row::2, column::2] for row, column in np.ndindex(2, 2)])

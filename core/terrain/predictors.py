@@ -29,6 +29,8 @@ from .recipe_writer import write_recipes
 from .slope import aspect, facing, slope
 
 _MOST_RADIUS = 1_000_000
+# The DEM's cells under one cell of the result are held at once.
+_MOST_COARSENING = 2000
 
 
 def terrain_predictors(
@@ -80,7 +82,15 @@ def _result_grid(dem_grid: Grid, grid_file: Source | None, cell_size: float | No
     grid = Stack.open(grid_file).grid if grid_file else dem_grid
     if grid_file and not (covering(dem_grid, grid) or covering(grid, dem_grid)):
         raise InputError(tr("The grid does not overlap the DEM. Check the CRS of both, or choose another."))
-    return grid.with_cell_size(cell_size) if cell_size else grid
+    grid = grid.with_cell_size(cell_size) if cell_size else grid
+    if max(grid.spacing()) > _MOST_COARSENING * max(dem_grid.spacing()):
+        raise InputError(
+            tr(
+                "The result's cells are more than {most:,} times as wide as the DEM's. "
+                "Choose smaller cells, or resample the DEM first."
+            ).format(most=_MOST_COARSENING)
+        )
+    return grid
 
 
 def _local_recipes(dem: Dem) -> dict[str, Recipe]:

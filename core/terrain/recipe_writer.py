@@ -10,7 +10,7 @@ import numpy as np
 from ..data.arrays import Floats
 from ..data.grid import Grid, Window
 from ..data.raster_writer import BLOCK, RasterOutput
-from ..data.resampling import resample
+from ..data.resampling import covering, resample
 from ..feedback import Feedback
 from ..threads import in_parallel
 from ..tiles import Tile, write_tiles
@@ -36,7 +36,10 @@ def write_recipes(
     def in_pieces(tile: Tile) -> list[Floats]:
         """A coarse tile can hold the whole DEM, so the threads share its pieces."""
         some, pieces = recipes[tile.bands], tile.grid.windows(side, side)
-        values = np.empty((len(some), *tile.grid.shape), np.float32)
+        values = np.full((len(some), *tile.grid.shape), np.nan, np.float32)
+        feedback.check()
+        if not covering(dem.grid, tile.grid):
+            return [values]
         grids = [tile.grid.part(piece) for piece in pieces]
         for done, result in enumerate(
             in_parallel(lambda g: _on_grid(dem, some, g, feedback), grids, next(progress))

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from ..data.arrays import Booleans, Floats, Integers
+from ..data.crs import LONLAT, transform
 from ..data.grid import Grid
 
 _NEIGHBOURS = np.ones((3, 3), bool)
@@ -17,6 +18,18 @@ _LEAST_INLAND_SEA = 50e6
 _NARROW_STRAIT = 500.0
 # Metres along a rim within which a low shore vouches for the cliffs beside it.
 _SHORE_REACH = 3000.0
+# Cut by a DEM's edge, these look like sea floor. Rough boxes that hold no ocean: west, south, east, north.
+_DEPRESSIONS = {
+    "Jordan Rift": (35.2, 30.5, 35.8, 33.0),
+    "Qattara, Siwa and Fayum": (24.3, 28.8, 31.2, 30.6),
+    "Chott Melrhir": (5.7, 33.6, 8.2, 34.7),
+    "Danakil": (40.0, 13.0, 41.0, 14.5),
+    "Caspian": (44.0, 36.4, 58.0, 50.5),
+    "Turpan": (88.0, 42.2, 90.5, 43.2),
+    "Death Valley": (-117.3, 35.8, -116.5, 36.9),
+    "Salton": (-116.4, 32.5, -115.2, 33.8),
+    "Lake Eyre": (136.5, -29.7, 138.3, -27.6),
+}
 
 
 def find_sea(elevation: Floats, grid: Grid) -> Booleans:
@@ -29,7 +42,7 @@ def find_sea(elevation: Floats, grid: Grid) -> Booleans:
     sea = _level_sea(elevation, edge, cell)
     if _is_clipping_fill(sea, elevation, cell):
         outside, sea = outside | sea, np.zeros_like(sea)
-    floor = _sea_floor(elevation, edge)
+    floor = _sea_floor(elevation, edge, grid)
     # A DEM that shows its sea as 0 has no sea floor: what lies lower is land.
     if np.count_nonzero(floor) > 10 * np.count_nonzero(sea):
         sea |= floor
@@ -86,9 +99,13 @@ def _highest_cliff(cell: float) -> float:
     return 100 + 0.3 * cell
 
 
-def _sea_floor(elevation: Floats, edge: Booleans) -> Booleans:
-    """Ground below 0 that leaves the DEM at depth, unless a level lake lies in it, as in the Jordan Rift."""
+def _sea_floor(elevation: Floats, edge: Booleans, grid: Grid) -> Booleans:
+    """Ground below 0 that leaves the DEM at depth, unless it is known as land or holds a level lake."""
     deep_edge = edge & (elevation < _SEA_FLOOR)
+    rows, columns = np.nonzero(deep_edge)
+    lon, lat = transform(grid.x[columns], grid.y[rows], grid.crs, LONLAT)
+    for west, south, east, north in _DEPRESSIONS.values():
+        deep_edge[rows, columns] &= ~((west < lon) & (lon < east) & (south < lat) & (lat < north))
     if np.count_nonzero(deep_edge) < 5:
         return np.zeros_like(edge)
     floor = _patches_with(elevation <= 0, deep_edge)

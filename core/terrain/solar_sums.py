@@ -74,7 +74,7 @@ def irradiation(patch: Patch, days: tuple[int, ...], component: Component, sunsh
 
 def _pressure_range(patch: Patch) -> tuple[float, float]:
     """Its middle, and half its width."""
-    most, least = relative_pressure([patch.dem.lowest, patch.dem.highest + 1])
+    most, least = relative_pressure([patch.dem.lowest, max(patch.dem.highest, 0) + 1])
     return float(most + least) / 2, float(most - least) / 2
 
 

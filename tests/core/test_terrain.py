@@ -150,6 +150,7 @@ def test_an_undeclared_fill_value_is_a_void(tmp_path, fill):
         (14_000, GRIDS["utm"], {}, "unit of heights"),
         (5, GRIDS["utm"], {"radii": [-3]}, "radii"),
         (5, GRIDS["utm"], {"cell_size": 0.001}, "larger cells"),
+        (5, GRIDS["utm"], {"cell_size": 100_000}, "smaller cells"),
     ],
 )
 def test_bad_input_is_refused(tmp_path, height, grid, options, message):

@@ -45,6 +45,12 @@ def test_a_polder_is_land():
     np.testing.assert_array_equal(find_sea(heights, GRID), SHORE < 0)
 
 
+def test_death_valley_is_land_where_the_edge_cuts_it():
+    heights = abs(COLUMNS - 100) * 20 + ROWS / 9 - 80
+    assert find_sea(heights, GRID).any()
+    assert not find_sea(heights, grid_around(-116.85, 36.3, "EPSG:32611", 90, -90, 200, 160)).any()
+
+
 def test_a_rift_with_a_lake_is_land():
     heights = np.maximum(abs(COLUMNS - 100) * 20 + ROWS - 600, -420).astype(float)
     assert not find_sea(heights, GRID).any()

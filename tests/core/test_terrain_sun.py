@@ -109,6 +109,14 @@ def test_polar_day_and_night_from_pole_to_pole(tmp_path):
     assert sums == pytest.approx([minute_by_minute([172], y, 10, [0, 0]) for y in grid.y], rel=0.004, abs=2)
 
 
+def test_thin_air_from_the_sea_floor_to_the_summits(tmp_path):
+    levels = [-6000, 0, 1500, 4000, 8800]
+    heights = np.repeat(levels, 3) * np.ones((41, 1))
+    grid = replace(GRIDS["utm"], width=15)
+    sums = radiation(tmp_path, heights, grid, date(2023, 1, 15), period="day", shadows=False)[0, 20, 1::3]
+    assert sums == pytest.approx([minute_by_minute([15], 45, level, [0, 0]) for level in levels], rel=0.005)
+
+
 def test_days_add_up_to_their_month_and_parts_to_the_whole(tmp_path):
     grid, heights, march = GRIDS["utm"], hills((41, 41), 60), (date(2023, 3, 1), date(2023, 3, 31))
     month = radiation(tmp_path, heights, grid, *march)[0]
