@@ -146,7 +146,9 @@ def _variant(key: str, label: str, *, optional: bool = False, with_value: bool =
 
 
 if TYPE_CHECKING:
-    SampleInput = OptionalStationInput = OptionalPointInput = StationInput
+    SampleInput = StationInput
+    OptionalStationInput = StationInput
+    OptionalPointInput = StationInput
 else:
     SampleInput = _variant("SAMPLES", tr("Samples"))
     OptionalStationInput = _variant("STATIONS", tr("Stations"), optional=True)

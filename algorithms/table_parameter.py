@@ -10,19 +10,21 @@ from typing import Any, NamedTuple
 from qgis.core import (
     Qgis,
     QgsFeatureRequest,
+    QgsProcessingFeatureSourceDefinition,
     QgsProcessingParameterFeatureSource,
     QgsProviderRegistry,
+    QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
-from ..core.data.tables.table import Batch, Table, X, Y, in_batches
+from ..core.data.tables.table import SPREADSHEETS, TEXT_FILES, Batch, Table, TableFile, X, Y, in_batches
 from ..core.errors import InputError
 from ..core.translation import tr
 from .parameters import Parameter, wkt
 
 
 class Source(NamedTuple):
-    table: str | Table
+    table: TableFile | Table
     path: str
 
 
@@ -35,28 +37,47 @@ class TableSource(Parameter["Source | None"]):
     def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> Source | None:
         if self.optional and not self.given(parameters):
             return None
+        given = parameters.get(self.name)
         features = algorithm.parameterAsSource(parameters, self.name, context)
         if features is None:
             raise InputError(
                 tr("{name} ({value}) cannot be opened as a table. Check the name and the file.").format(
-                    name=self.name, value=parameters.get(self.name)
+                    name=self.name, value=given
                 )
             )
-        layer = algorithm.parameterAsVectorLayer(parameters, self.name, context)
-        path = ""
-        if layer is not None:
-            path = (
-                QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path", "")
-            )
-        located = features.wkbType() != Qgis.WkbType.NoGeometry
-        if not located and Path(path).suffix.lower() == ".csv":
-            return Source(path, path)
-        header = (*features.fields().names(), *((X, Y) if located else ()))
-        crs = wkt(features.sourceCrs()) if located else ""
-        return Source(Table(features.sourceName(), header, partial(_batches, features), crs), path)
+        points = QgsWkbTypes.geometryType(features.wkbType()) == Qgis.GeometryType.Point
+        crs = wkt(features.sourceCrs()) if points else ""
+        header = (*features.fields().names(), *((X, Y) if points else ()))
+        table = Table(
+            features.sourceName(), header, partial(_batches, features), crs, size=features.featureCount()
+        )
+        whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
+        layer = algorithm.parameterAsVectorLayer({self.name: whole}, self.name, context)
+        if layer is None:
+            return Source(table, "")
+        parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+        path = parts.get("path") or ""
+        # A GeoPackage is read by its path too, because that is many times faster than a feature at a time.
+        by_path = (".gpkg",) if points else (".gpkg", *TEXT_FILES, *SPREADSHEETS)
+        if _is_whole_file(layer, given) and Path(path).suffix.lower() in by_path and not parts.get("layerId"):
+            return Source(TableFile(path, parts.get("layerName") or "", crs), path)
+        return Source(table, path)
 
     def files(self, value: Source | None) -> Sequence[str]:
         return [value.path] if value and value.path else []
+
+
+def _is_whole_file(layer: Any, given: Any) -> bool:
+    """No selection, filter, edit, join or computed column makes the layer differ from its file."""
+    if isinstance(given, QgsProcessingFeatureSourceDefinition) and (
+        given.selectedFeaturesOnly or given.filterExpression or given.featureLimit >= 0
+    ):
+        return False
+    return not (
+        layer.subsetString()
+        or layer.isModified()
+        or len(layer.fields()) != len(layer.dataProvider().fields())
+    )
 
 
 def _batches(features: Any, wanted: Sequence[int]) -> Iterator[Batch]:

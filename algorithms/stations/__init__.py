@@ -1,3 +1,4 @@
 from ..base import Algorithm
+from .import_stations import ImportStations
 
-ALGORITHMS: list[type[Algorithm]] = []
+ALGORITHMS: list[type[Algorithm]] = [ImportStations]

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-import csv
 from collections.abc import Sequence
-from datetime import datetime
 from pathlib import Path
-
-import numpy as np
 
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..translation import tr
-from .crs import LONLAT
-from .intervals import UNDATED, infer_intervals
 from .labels import plain_name
-from .places import Places
-from .samples import Samples, Stations
-from .tables.options import DateOrder, Period
-from .tables.table import Table, X, Y
+from .samples import Samples
+from .tables.assembly import PREDICTOR, assemble
+from .tables.files import open_table
+from .tables.frame import find_roles, read_frame
+from .tables.names import listed_columns, named_column
+from .tables.options import DateOrder, Period, Reading
+from .tables.table import Table, TableFile
 
 
 def read_stations(
-    table: str | Path | Table,
+    table: str | Path | TableFile | Table,
     value_field: str,
     *,
     date_field: str = "",
@@ -38,41 +35,36 @@ def read_stations(
     period: Period = "",
     feedback: Feedback = SILENT,
 ) -> Samples:
-    """With an empty `value_field`, every row is kept with the value 0: points to predict for."""
-    if isinstance(table, Table):
-        header, crs = table.header, table.crs or crs
-        rows = [row for batch in table.batches(range(len(header))) for row in zip(*batch)]
-    else:
-        with open(table, encoding=encoding or "utf-8-sig", newline="") as file:
-            header, *rows = map(tuple, csv.reader(file))
-    cells = {name.lower(): np.array(column, str) for name, column in zip(header, zip(*rows))}
+    """A table with a row for each station and date. Columns that are not given are found by their names.
 
-    def texts(given: str, *usual: str) -> np.ndarray:
-        if given and given.lower() not in cells:
-            raise InputError(tr("The table has no column '{name}'.").format(name=given))
-        return next((cells[n] for n in (given.lower(), *usual) if n in cells), np.full(len(rows), ""))
-
-    def numbers(given: str, *usual: str) -> np.ndarray:
-        return np.array([float("nan" if t in ("", "NA", "None") else t) for t in texts(given, *usual)])
-
-    x, y = numbers(x_field, X, "lon", "longitude", "x"), numbers(y_field, Y, "lat", "latitude", "y")
-    ids = texts(id_field, "station", "id")
-    ids = ids if ids[0] else np.array([f"{a}, {b}" for a, b in zip(x, y)])
-    _, first, station = np.unique(ids, return_index=True, return_inverse=True)
-    dates, position = np.unique(texts(date_field, "date"), return_inverse=True)
-    intervals = infer_intervals(datetime.fromisoformat(d) for d in dates if d)
-    value = numbers(value_field) if value_field else np.zeros(len(rows))
-    places = Places(x[first], y[first], crs or LONLAT)
-    return Samples(
+    With an empty `value_field`, every row is kept with the value 0: points to predict for.
+    """
+    reading = Reading(
         value_field,
-        Stations(ids[first], texts("", "name")[first], places, numbers(elevation_field, "elevation")[first]),
-        tuple(intervals.values()) or (UNDATED,),
-        station,
-        position,
-        value,
-        {plain_name(name): numbers(name) for name in predictor_fields},
-        texts(fold_field) if fold_field else None,
-    ).without(np.isnan(value), tr("no value"))
+        date_field,
+        id_field,
+        fold_field,
+        elevation_field,
+        x_field,
+        y_field,
+        crs,
+        encoding,
+        date_order,
+        period,
+    )
+    table = open_table(table, encoding, value_field)
+    values = {"value": named_column(table, value_field)} if value_field else {}
+    predictors = {PREDICTOR + plain_name(name): named_column(table, name) for name in predictor_fields}
+    roles = find_roles(table, reading)
+    if not {"x", "y"} <= roles.keys():
+        raise InputError(
+            tr(
+                "{table} has no longitude and latitude columns under their usual names; it has: {names}. Set "
+                "X_FIELD and Y_FIELD, or join it to a list of stations with Import stations."
+            ).format(table=table.name, names=listed_columns(table))
+        )
+    frame = read_frame(table, {**roles, **values, **predictors}, reading, feedback.part(0, 0.7))
+    return assemble(frame, reading, feedback.part(0.7, 1)).samples
 
 
 def log_reading(samples: Samples, feedback: Feedback) -> None:

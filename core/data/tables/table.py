@@ -12,6 +12,19 @@ Batch = Sequence[Sequence[object]]
 X, Y = "$x", "$y"
 """The columns under which a layer gives its points."""
 
+BATCH_ROWS = 2000
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+TEXT_FILES = (".csv", ".tsv", ".txt", ".dat", ".tab", ".psv")
+
+
+@dataclass(frozen=True)
+class TableFile:
+    path: str
+    layer: str = ""
+    """A sheet, or a layer of a GeoPackage. By default, the first that has the columns wanted."""
+    crs: str = ""
+    """Replaces the layer's own."""
+
 
 @dataclass(frozen=True)
 class Table:
@@ -21,8 +34,17 @@ class Table:
     """Reads the columns at these positions in `header`."""
     crs: str = ""
     """Of the columns `X` and `Y`."""
+    other_headers: tuple[tuple[str, ...], ...] = ()
+    """Rows of units, or of names in another language."""
+    first_row: int = 1
+    """The number under which the user sees the first row of data."""
+    decimal_mark: str = "."
+    """Empty if the table does not show it."""
+    notes: tuple[str, ...] = ()
+    size: int = 0
+    """About how many rows there are, for progress."""
 
 
 def in_batches(rows: Iterator[Sequence[object]]) -> Iterator[Batch]:
-    while some := list(islice(rows, 2000)):
+    while some := list(islice(rows, BATCH_ROWS)):
         yield list(zip(*some))

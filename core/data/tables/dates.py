@@ -1,0 +1,216 @@
+"""Dates and times as tables write them. The whole column decides how each is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...errors import InputError
+from ...translation import tr
+from .names import words
+from .options import DateOrder, Period
+
+NORMAL_YEAR = 2000
+"""Stands in for the year that a table of normals does not give."""
+
+_MONTH_NAMES = (
+    "january enero janvier januar janner",
+    "february febrero fevrier februar",
+    "march marzo mars marz maerz mrz",
+    "april abril avril",
+    "may mayo mai",
+    "june junio juin juni",
+    "july julio juillet juli",
+    "august agosto aout",
+    "september septiembre septembre setiembre",
+    "october octubre octobre oktober",
+    "november noviembre novembre",
+    "december diciembre decembre dezember",
+)
+_MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in names.split()
+    for length in (3, 4, None)
+    if name[:length] != "jui"
+}
+_CLOCK = re.compile(
+    r"(?:(?<=\d)T|,? +)(?P<hour>\d\d?)[:h](?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))? ?"
+    r"(?:(?P<half>[ap])\.? ?m\.?)? ?(?P<zone>Z|UTC|GMT)?(?:(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?$",
+    re.IGNORECASE,
+)
+_PACKED_CLOCK = re.compile(r"(\d{8}|\d{4}-\d\d-\d\d(?=[T ]))[T ]?(\d\d):?(\d\d)?(\d\d)?(Z?)")
+_SERIAL = re.compile(r"(\d{5})(?:[.,](\d+))?")
+_SPREADSHEET_ORIGIN = date(1899, 12, 30)
+_YEARS = range(1600, 2301)
+
+
+class Day(NamedTuple):
+    first: date
+    span: Period
+    """What the form itself says: 1997-07 is a month. Empty for a full date."""
+
+
+class Clock(NamedTuple):
+    seconds: int
+    utc_offset: int | None = None
+    """In seconds."""
+
+
+def month_number(text: str) -> int | None:
+    return _MONTHS.get("".join(words(text)))
+
+
+def split_clock(text: str) -> tuple[str, Clock | None]:
+    """The date's text, and the time that followed it. An impossible time stays in the text."""
+    if packed := _PACKED_CLOCK.fullmatch(text):
+        text = f"{packed[1]} {packed[2]}:{packed[3] or '00'}:{packed[4] or '00'}{packed[5]}"
+    elif (serial := _SERIAL.fullmatch(text)) and serial[2]:
+        days, minutes = divmod(round(float(f"0.{serial[2]}") * 1440), 1440)
+        return str(int(serial[1]) + days), Clock(minutes * 60)
+    if not (found := _CLOCK.search(text)):
+        return text.removesuffix(".0"), None
+    hour, minute = int(found["hour"]), int(found["minute"])
+    if found["half"]:
+        hour = hour % 12 + 12 * (found["half"].lower() == "p")
+    seconds = hour * 3600 + minute * 60 + round(float(found["second"] or 0))
+    if minute > 59 or seconds > 86_400:
+        return text, None
+    offset = 0 if found["zone"] else None
+    if found["sign"]:
+        offset = int(f"{found['sign']}1") * (int(found["hours"]) * 3600 + int(found["minutes"] or 0) * 60)
+    return text[: found.start()], Clock(seconds, offset)
+
+
+def clock_texts(texts: Sequence[str]) -> list[str]:
+    """A column of times, such as 8, 0830, 08:30 or a spreadsheet's 0.354, in a form that can follow a date."""
+    packed = any(text.isdecimal() and (len(text) > 2 or int(text) > 24) for text in texts)
+
+    def clock(text: str) -> str:
+        if text.isdecimal():
+            return "{}:{:02d}".format(*divmod(int(text), 100)) if packed else f"{text}:00"
+        if re.fullmatch(r"0[.,]\d+", text):
+            return "{}:{:02d}".format(*divmod(round(float(text.replace(",", ".")) * 1440), 60))
+        return re.sub(r"^\d{4}[-/]\d\d[-/]\d\d[T ]", "", text)
+
+    return list(map(clock, texts))
+
+
+def parse_days(texts: Sequence[str], order: DateOrder) -> tuple[list[Day | None], DateOrder]:
+    """None for what is no date; and the order that was taken, if any date depends on it."""
+    readings = {each: [parse_day(text, each) for text in texts] for each in _ORDERS}
+    open_ = [at for at in range(len(texts)) if len({days[at] for days in readings.values()}) > 1]
+    if order or not open_:
+        return readings[order or "dmy"], order if open_ else ""
+    example = texts[open_[0]]
+    read = {each: sum(days[at] is not None for at in open_) for each, days in readings.items()}
+    fitting = [each for each in _ORDERS if read[each] == max(read.values())]
+    # Points are only written day first, and a short year comes first only with dashes.
+    if "." in example or re.search(r"[^\W\d]", example):
+        fitting = fitting[:1]
+    elif "/" in example and len(fitting) > 1:
+        fitting = [each for each in fitting if each != "ymd"]
+    first, last = readings[fitting[0]], readings[fitting[-1]]
+    for at in open_:
+        if (one := first[at]) and (other := last[at]) and one != other:
+            raise InputError(
+                tr("The date '{text}' can be {first} or {second}. Set DATE_ORDER to say which.").format(
+                    text=texts[at], first=one.first.isoformat(), second=other.first.isoformat()
+                )
+            )
+    _refuse_half_converted([first[at] for at in open_], [first[at] for at in {*range(len(texts))} - {*open_}])
+    return first, fitting[0]
+
+
+_ORDERS: tuple[DateOrder, ...] = ("dmy", "mdy", "ymd")
+
+
+def _refuse_half_converted(typed: Sequence[Day | None], converted: Sequence[Day | None]) -> None:
+    """A spreadsheet set to another country turns 03/04 into a wrong date, and leaves 13/04 as text."""
+    early = [day.first for day in converted if day]
+    if (
+        any(day.day != day.month for day in early)
+        and all(day.day <= 12 for day in early)
+        and all(day.first.day > 12 for day in typed if day)
+    ):
+        raise InputError(
+            tr(
+                "Dates up to the 12th of a month are in one form and later ones in another: a spreadsheet has "
+                "probably swapped day and month in the first. Use the original file, or set DATE_ORDER to accept them."
+            )
+        )
+
+
+def parse_day(text: str, order: DateOrder) -> Day | None:
+    with suppress(ValueError, OverflowError):
+        day = _packed(text, order) if text.isdecimal() else _separated(text, order)
+        if day and day.first.year in _YEARS:
+            return day
+    return None
+
+
+def _packed(text: str, order: DateOrder) -> Day | None:
+    number, starts_with_year = int(text), int(text[:4]) in _YEARS
+    if len(text) <= 2:
+        return Day(date(NORMAL_YEAR, number, 1), "normal")
+    if len(text) == 4 and starts_with_year:
+        return Day(date(number, 1, 1), "year")
+    if len(text) in (4, 5):
+        return Day(_SPREADSHEET_ORIGIN + timedelta(number), "") if 2300 < number < 80_000 else None
+    if len(text) == 6 and starts_with_year:
+        return Day(date(number // 100, number % 100, 1), "month")
+    if len(text) == 7:
+        day = date(number // 1000, 1, 1) + timedelta(number % 1000 - 1)
+        return Day(day, "") if day.year == number // 1000 else None
+    if len(text) == 8 and starts_with_year and int(text[4:6]) <= 12:
+        return Day(date(number // 10_000, number // 100 % 100, number % 100), "")
+    return _separated(f"{text[:2]}/{text[2:4]}/{text[4:]}", order) if len(text) == 8 else None
+
+
+@lru_cache(maxsize=8)
+def _parts(text: str) -> tuple[tuple[str, ...], int | None]:
+    """The numbers, and the month if it is given by name."""
+    parts = [
+        part for part in re.findall(r"\d+|[^\W\d_]+", text) if part not in ("de", "st", "nd", "rd", "th")
+    ]
+    numbers, names = tuple(filter(str.isdecimal, parts)), [part for part in parts if not part.isdecimal()]
+    month = month_number(names[0]) if len(names) == 1 else None
+    return (numbers, month) if (month or not names) and not text.startswith("-") else ((), None)
+
+
+def _separated(text: str, order: DateOrder) -> Day | None:
+    numbers, month = _parts(text)
+    if month and not numbers:
+        return Day(date(NORMAL_YEAR, month, 1), "normal")
+    if month and len(numbers) == 1:
+        return Day(date(_year(numbers[0]), month, 1), "month")
+    if month and len(numbers) == 2:
+        year, day = (
+            numbers if len(numbers[0]) == 4 or (order == "ymd" and len(numbers[1]) < 4) else numbers[::-1]
+        )
+        return Day(date(_year(year), month, int(day)), "")
+    if month:
+        return None
+    if len(numbers) == 2:
+        short, year = sorted(numbers, key=len)
+        # 1997.1 may be January, October or a decimal year.
+        if len(year) == 4 and not re.fullmatch(r"\d{4}[.,]\d", text):
+            return (
+                _packed(year + short, order)
+                if len(short) == 3
+                else Day(date(int(year), int(short), 1), "month")
+            )
+    if len(numbers) != 3:
+        return None
+    parts = dict(zip("ymd" if len(numbers[0]) == 4 else order, numbers))
+    return Day(date(_year(parts["y"]), int(parts["m"]), int(parts["d"])), "")
+
+
+def _year(text: str) -> int:
+    """Two digits are the latest such year that is not in the future."""
+    now = datetime.now().year
+    return now - (now - int(text)) % 100 if len(text) == 2 else int(text)

@@ -1,0 +1,156 @@
+"""Opens a file as a table: text, a spreadsheet, or any layer that GDAL reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from osgeo import gdal, ogr
+
+from ...errors import InputError
+from ...translation import tr
+from .columns import cell_text
+from .headers import HEAD_ROWS, find_header
+from .names import matching_columns
+from .table import SPREADSHEETS, Batch, Table, TableFile, X, Y, in_batches
+from .text_files import open_text
+
+LAYER_FILES = (".gpkg", ".shp", ".dbf", ".geojson", ".json", ".fgb", ".sqlite", ".gml", ".kml")
+
+# The header is ours to find, and an id such as 007 is not a number.
+_AS_TYPED = {
+    f"OGR_{driver}_{option}": value
+    for driver in ("XLSX", "XLS", "ODS")
+    for option, value in (("HEADERS", "DISABLE"), ("FIELD_TYPES", "STRING"))
+}
+
+
+def open_table(source: str | Path | TableFile | Table, encoding: str = "", wanted: str = "") -> Table:
+    """`wanted` is the name of a column, which helps to find the header and the sheet."""
+    if isinstance(source, Table):
+        return source
+    file = source if isinstance(source, TableFile) else TableFile(str(source))
+    path = Path(file.path)
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise _unreadable(path, error.strerror or str(error)) from None
+    if path.suffix.lower() not in (*SPREADSHEETS, *LAYER_FILES):
+        return open_text(path, encoding, wanted)
+    with _opened(path) as dataset:
+        layers = [dataset.GetLayer(index) for index in range(dataset.GetLayerCount())]
+        names = [layer.GetName() for layer in layers]
+        chosen = [layer for layer, name in zip(layers, names) if file.layer.lower() in ("", name.lower())]
+        if file.layer and not chosen:
+            raise InputError(
+                tr("{table} has no sheet or layer '{name}'. Choose one of: {names}.").format(
+                    table=path.name, name=file.layer, names=", ".join(names)
+                )
+            )
+        describe = partial(_sheet, wanted=wanted) if path.suffix.lower() in SPREADSHEETS else _layer
+        tables = {layer.GetName(): table for layer in chosen if (table := describe(path, layer))}
+    if not tables:
+        raise InputError(
+            tr("{table} is empty, or is not a table. Choose another file.").format(table=path.name)
+        )
+    name = max(tables, key=lambda name: bool(wanted and matching_columns(tables[name], wanted)))
+    notes = tables[name].notes
+    if len(tables) > 1:
+        notes += (tr("Only '{name}' was read, of: {names}.").format(name=name, names=", ".join(tables)),)
+    return replace(tables[name], crs=file.crs or tables[name].crs, notes=notes)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
+    try:
+        with (
+            gdal.ExceptionMgr(useExceptions=True),
+            ogr.ExceptionMgr(useExceptions=True),
+            gdal.config_options(_AS_TYPED),
+            gdal.OpenEx(str(path), gdal.OF_VECTOR) as dataset,
+        ):
+            yield dataset
+    except RuntimeError as error:
+        raise _unreadable(path, str(error)) from None
+
+
+def _unreadable(path: Path, cause: str) -> InputError:
+    return InputError(
+        tr("{path} cannot be read as a table ({cause}). Check the name and the file.").format(
+            path=path, cause=cause
+        )
+    )
+
+
+def _sheet(path: Path, layer: Any, wanted: str) -> Table | None:
+    columns = range(layer.GetLayerDefn().GetFieldCount())
+    rows = [list(map(cell_text, row)) for row in islice(_sheet_rows(layer, columns), HEAD_ROWS)]
+    if not (header := find_header(rows, wanted)):
+        return None
+    return Table(
+        path.name,
+        header.names,
+        partial(_sheet_batches, path, layer.GetName(), header.data_row),
+        other_headers=header.others,
+        first_row=header.data_row + 1,
+        notes=header.notes,
+        size=layer.GetFeatureCount(),
+    )
+
+
+def _sheet_rows(layer: Any, wanted: Sequence[int]) -> Iterator[list[str]]:
+    return ([feature.GetFieldAsString(position) for position in wanted] for feature in layer)
+
+
+def _sheet_batches(path: Path, name: str, skipped: int, wanted: Sequence[int]) -> Iterator[Batch]:
+    with _opened(path) as dataset:
+        yield from in_batches(islice(_sheet_rows(dataset.GetLayerByName(name), wanted), skipped, None))
+
+
+def _layer(path: Path, layer: Any) -> Table:
+    header = tuple(field.GetName() for field in layer.schema)
+    if layer.GetFIDColumn() and layer.GetFIDColumn() not in header:
+        header += (layer.GetFIDColumn(),)
+    if ogr.GT_Flatten(layer.GetGeomType()) in (ogr.wkbPoint, ogr.wkbMultiPoint, ogr.wkbUnknown):
+        header += (X, Y)
+    reference = layer.GetSpatialRef()
+    return Table(
+        path.name,
+        header,
+        partial(_layer_batches, path, layer.GetName(), header),
+        reference.ExportToWkt(["FORMAT=WKT2"]) if reference else "",
+        size=layer.GetFeatureCount(),
+    )
+
+
+def _layer_batches(path: Path, name: str, header: Sequence[str], wanted: Sequence[int]) -> Iterator[Batch]:
+    names = [header[position] for position in wanted]
+    point = lru_cache(maxsize=100_000)(_point)
+    with _opened(path) as dataset:
+        layer = dataset.GetLayerByName(name)
+        geometry = layer.GetGeometryColumn() or "wkb_geometry"
+        layer.SetIgnoredFields([field.GetName() for field in layer.schema if field.GetName() not in names])
+        for batch in layer.GetArrowStreamAsNumPy(["MAX_FEATURES_IN_BATCH=20000", "DATETIME_AS_STRING=YES"]):
+            cells = {name: _listed(batch[name]) for name in names if name not in (X, Y)}
+            if X in names or Y in names:
+                cells[X], cells[Y] = zip(*map(point, batch[geometry].tolist()))
+            yield [cells[name] for name in names]
+
+
+def _listed(cells: np.ndarray) -> Sequence[object]:
+    # Through text, so that a float32 25.1 does not become 25.100000381.
+    return (cells.astype(str) if cells.dtype == np.float32 else cells).tolist()
+
+
+def _point(wkb: bytes | None) -> tuple[float | None, float | None]:
+    shape = ogr.CreateGeometryFromWkb(wkb) if wkb else None
+    if shape is None or shape.IsEmpty():
+        return None, None
+    west, east, south, north = shape.GetEnvelope()
+    return (west + east) / 2, (south + north) / 2

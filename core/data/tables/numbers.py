@@ -1,0 +1,113 @@
+"""Numbers as people type them, and the many ways of saying that one is missing."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from ..arrays import Booleans, Floats
+
+_NOTHING = re.compile(
+    r"[-–—_.*/?\s]*|n[./]?[ad]\.?|nan|null|none|missing|no ?data|m|mq|s/?d|k\.?a\.?|acum|#[\w/¡¿]+[!?]?|\\n|<na>",
+    re.IGNORECASE,
+)
+_TRACE = re.compile(r"t|tr|trace|ip", re.IGNORECASE)
+_METRIC_UNIT = re.compile(r"(?<=\d) ?(?:mm|m|[°o]C|%)$")
+_THOUSANDS = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(?:[{mark}]\d{{3}})+") for mark in (".", ",", " '’")}
+_WITH_DECIMALS = re.compile(r"([-+]?[\d.,'’ ]*?)([.,])(\d*(?:[eE][-+]?\d+)?)")
+
+_NEVER_DATA = (
+    *(-99.9, -99.99, -999, -999.9, -999.99, -999.999, -9999, -9999.9, -9999.99, -99999, -99999.9, -999999),
+    *(-888, -888.8, -8888, -7777, -32767, -32768),
+)
+# Real in some tables: -99 tenths of a degree, a station at 999 m.
+_CODES_IF_ALONE = (-99, 99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999, 999999, 32767, 65535)
+
+
+def is_nothing(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(text))
+
+
+def is_trace(text: str) -> bool:
+    """Rain too slight to measure."""
+    return bool(_TRACE.fullmatch(text))
+
+
+def decimal_mark(cells: Iterable[str]) -> str:
+    """The mark that most of the numbers among `cells` show beyond doubt; empty if none does."""
+    marks = [mark for cell in cells if (mark := _sure_mark(cell))]
+    return max(".,", key=marks.count) if marks else ""
+
+
+def _sure_mark(text: str) -> str:
+    found = _WITH_DECIMALS.fullmatch(text)
+    if not (found and found[3]) or found[2] in found[1] or _THOUSANDS[found[2]].fullmatch(text):
+        return ""
+    return found[2]
+
+
+def parse_numbers(texts: Sequence[str], table_mark: str) -> tuple[Floats, Booleans]:
+    """The numbers, with NaN for none; and which texts are neither a number nor a sign for none.
+
+    Whether 1,580 or 1.580 has decimals follows from the column's other numbers, else from `table_mark`.
+    """
+    values, unreadable = np.fromiter(map(_plain, texts), float, len(texts)), np.zeros(len(texts), bool)
+    odd = np.flatnonzero(np.isnan(values)).tolist()
+    tidy = {at: _tidied(texts[at]) for at in odd if not is_nothing(texts[at])}
+    commas = any(_sure_mark(text) == "," for text in tidy.values())
+    if (table_mark == "," or (commas and not table_mark)) and not any(_sure_mark(t) == "." for t in texts):
+        tidy.update((at, text) for at, text in enumerate(texts) if _THOUSANDS["."].fullmatch(text))
+        grouping = "."
+    elif commas:
+        grouping = ""
+    else:
+        # With nothing to go by, 1,580 stays unreadable.
+        grouping = "," if table_mark == "." or any(_sure_mark(t) == "." for t in texts) else "?"
+    for at, text in tidy.items():
+        values[at] = _formatted(text, grouping)
+        unreadable[at] = np.isnan(values[at])
+    values[np.isinf(values)] = np.nan
+    return values, unreadable
+
+
+def _plain(text: str) -> float:
+    with suppress(ValueError):
+        return np.nan if "_" in text else float(text)
+    return np.nan
+
+
+def _tidied(text: str) -> str:
+    return _METRIC_UNIT.sub("", unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-"))
+
+
+def _formatted(text: str, grouping: str) -> float:
+    for marks, form in _THOUSANDS.items():
+        if form.fullmatch(text) and (marks in (grouping, " '’") or text.count(marks) > 1):
+            return float(re.sub(r"[^-\d]", "", text))
+    found = _WITH_DECIMALS.fullmatch(text)
+    if not found or (grouping == "?" and _THOUSANDS[","].fullmatch(text)):
+        return _plain(text)
+    whole = found[1]
+    if found[2] not in whole and any(form.fullmatch(whole) for form in _THOUSANDS.values()):
+        whole = re.sub(r"[^-\d]", "", whole)
+    return _plain(f"{whole}.{found[3]}")
+
+
+def missing_codes(values: Floats) -> Booleans:
+    """Where a number such as -999 stands for no number."""
+    # In single precision, because a code may have passed through it.
+    single = np.clip(values, -1e30, 1e30).astype(np.float32)
+    codes = np.isin(single, np.array(_NEVER_DATA, np.float32)) | (np.abs(single) >= 1e19)
+    doubtful = np.isin(single, np.array(_CODES_IF_ALONE, np.float32))
+    if doubtful.any():
+        others = single[~codes & ~doubtful]
+        for code in np.unique(single[doubtful]):
+            here, ratio = single == code, others / code
+            # One reading of 99.9 may be a downpour.
+            if not ((ratio > 0.75) & (ratio < 1.3)).any() and (not 0 < code < 100 or here.sum() > 1):
+                codes |= here
+    return codes

@@ -1,0 +1,1 @@
+"""Station records made ready for mapping: joined, converted, checked and aggregated."""

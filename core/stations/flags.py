@@ -1,0 +1,120 @@
+"""Reasons to doubt a value or a station. A row's flags are the bits of one number."""
+
+from __future__ import annotations
+
+from enum import IntFlag
+from itertools import product
+
+import numpy as np
+
+from ..data.arrays import Booleans, Floats, Integers
+from ..data.intervals import DAY
+from ..data.places import Places
+from ..data.raster_files import Band
+from ..data.samples import Samples
+from ..data.stack import sample_bands
+from ..data.tables.coordinates import check_on_raster
+from ..feedback import Feedback
+from ..translation import tr
+from ..variable import Variable
+from .screening import gross_errors, unusual_rain
+from .units import COLDEST, FOOT, HOTTEST, from_feet
+
+_LONGEST_RUN = 6
+_DEM_TOLERANCE = 250.0
+# Many lists give coordinates to the nearest minute.
+_POSITION_ERROR = 1000.0
+
+
+class Flag(IntFlag):
+    IMPOSSIBLE = 1
+    GROSS = 2
+    UNUSUAL_RAIN = 4
+    STUCK = 8
+    REPEATED_ROW = 16
+    ELEVATION = 32
+    OFF_DEM = 64
+
+
+def reasons() -> dict[Flag, str]:
+    return {
+        Flag.IMPOSSIBLE: tr("impossible value"),
+        Flag.GROSS: tr("disagrees grossly with its neighbours"),
+        Flag.UNUSUAL_RAIN: tr("rain unlike that of its neighbours"),
+        Flag.STUCK: tr("the same value repeated many times"),
+        Flag.REPEATED_ROW: tr("row repeated in the table"),
+        Flag.ELEVATION: tr("elevation disagrees with the DEM"),
+        Flag.OFF_DEM: tr("station not on the DEM"),
+    }
+
+
+def flag_texts(flags: Integers) -> np.ndarray:
+    named = reasons()
+    texts = ["; ".join(text for flag, text in named.items() if flag & bits) for bits in range(2 * max(Flag))]
+    return np.array(texts, object)[flags]
+
+
+def flag_values(samples: Samples, variable: Variable, feedback: Feedback) -> Integers:
+    """For rows in order of station and date, in °C or mm."""
+    flags = np.zeros(len(samples), np.uint8)
+    possible = _possible(samples, variable)
+    flags[~possible] = Flag.IMPOSSIBLE
+    if variable is Variable.OTHER:
+        return flags
+    flags[_stuck(samples, variable)] |= np.uint8(Flag.STUCK)
+    rest = samples if possible.all() else samples.take(possible)
+    find, flag = (
+        (gross_errors, Flag.GROSS) if variable is Variable.TEMPERATURE else (unusual_rain, Flag.UNUSUAL_RAIN)
+    )
+    flags[np.flatnonzero(possible)[find(rest, feedback)]] |= np.uint8(flag)
+    return flags
+
+
+def _possible(samples: Samples, variable: Variable) -> Booleans:
+    if variable is Variable.TEMPERATURE:
+        return (samples.value >= COLDEST) & (samples.value <= HOTTEST)
+    if variable is Variable.OTHER:
+        return np.ones(len(samples), bool)
+    # Above the world's record falls, which grow with about the root of the duration. A stamp's step may be short.
+    hours = np.array([max(period.length / DAY * 24, 1) for period in samples.periods])
+    return (samples.value >= 0) & (samples.value <= 500 * np.sqrt(hours)[samples.period])
+
+
+def _stuck(samples: Samples, variable: Variable) -> Booleans:
+    """One value in seven rows on end, and for more than a day. Dry spells are no such thing."""
+    starts = np.flatnonzero(
+        np.diff(samples.value, prepend=np.nan).astype(bool) | (np.diff(samples.station, prepend=-1) != 0)
+    )
+    lengths = np.diff(starts, append=len(samples))
+    long = np.flatnonzero(lengths > _LONGEST_RUN)
+    if variable is Variable.PRECIPITATION:
+        long = long[samples.value[starts[long]] != 0]
+    stuck = np.zeros(len(samples), bool)
+    for start, end in zip(starts[long], starts[long] + lengths[long]):
+        first, last = samples.periods[samples.period[start]], samples.periods[samples.period[end - 1]]
+        stuck[start:end] = last.start - first.start >= DAY
+    return stuck
+
+
+def compare_with_dem(samples: Samples, dem: Band) -> tuple[Samples, Floats, Integers]:
+    """The samples, with feet converted; and for each station the DEM's height and its flags."""
+    check_on_raster(samples.stations.places, dem.grid)
+    x, y = samples.stations.places.coordinates(dem.grid.crs)
+    across, down = (max(_POSITION_ERROR / metres, 1) for metres in dem.grid.spacing())
+    steps = np.array(list(product((0, -0.5, 0.5, -1, 1), repeat=2)))
+    points = Places(
+        (x + steps[:, :1] * across * dem.grid.dx).ravel(),
+        (y + steps[:, 1:] * down * dem.grid.dy).ravel(),
+        dem.grid.crs,
+    )
+    around = sample_bands([dem], points).reshape(len(steps), -1)
+    height, low, high = around[0], np.fmin.reduce(around), np.fmax.reduce(around)
+    reported = samples.stations.elevation
+    telling = (height > 30) & np.isfinite(reported)
+    if telling.sum() >= 3 and abs(np.median(reported[telling] * FOOT / height[telling]) - 1) < 0.25:
+        samples = from_feet(samples)
+        reported = samples.stations.elevation
+    flags = np.zeros(len(height), np.uint8)
+    flags[(reported < low - _DEM_TOLERANCE) | (reported > high + _DEM_TOLERANCE)] = Flag.ELEVATION
+    flags[np.isnan(low)] = Flag.OFF_DEM
+    return samples, height, flags

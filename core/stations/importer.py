@@ -1,0 +1,187 @@
+"""Import stations: read, join, convert, flag, take a time of day, aggregate, and write."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ..data.arrays import Floats, Integers
+from ..data.labels import plain_name
+from ..data.sample_writer import write_samples
+from ..data.samples import Samples
+from ..data.stack import Source, Stack
+from ..data.stations import log_reading
+from ..data.table_writer import check_table_path
+from ..data.tables.assembly import Assembled, assemble
+from ..data.tables.options import Reading
+from ..data.tables.table import TableFile
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..translation import tr
+from ..variable import Variable
+from .aggregation import aggregate
+from .choices import Aggregation, Statistic, Timing
+from .flags import Flag, compare_with_dem, flag_texts, flag_values, reasons
+from .layouts import named_after, read_file, read_folder
+from .moments import at_moment
+from .screening import name_rows
+from .station_list import join, read_list
+from .units import from_feet, in_standard_units
+
+_AS_THEY_ARE, _ALL_READINGS = Aggregation(), Timing()
+
+
+@dataclass(frozen=True)
+class Imported:
+    samples: Samples
+    flags: Integers
+    """Of each row of `samples`; for an aggregate, those of the rows behind it."""
+    checked: Samples
+    """The rows as they were read and converted, impossible ones included."""
+    checked_flags: Integers
+    dem_heights: Floats | None
+
+    @property
+    def station_count(self) -> int:
+        return len(set(self.samples.stations.ids[np.bincount(self.samples.station).nonzero()]))
+
+    @property
+    def flagged_count(self) -> int:
+        return int(np.count_nonzero(self.checked_flags))
+
+    def log(self, feedback: Feedback) -> None:
+        log_reading(self.samples, feedback)
+        for flag, reason in reasons().items():
+            if (rows := self.checked_flags & np.uint8(flag) > 0).any():
+                feedback.warn(
+                    tr("Rows flagged ({reason}): {count:,}, such as {rows}.").format(
+                        reason=reason, count=int(rows.sum()), rows=name_rows(self.checked, rows)
+                    )
+                )
+
+
+def import_stations(
+    source: str | Path,
+    output: str | Path,
+    reading: Reading,
+    *,
+    station_list: str | Path = "",
+    list_id_field: str = "",
+    sheet: str = "",
+    only_rows: str = "",
+    variable: Variable | None = None,
+    unit: str = "",
+    name: str = "",
+    dem: Source | None = None,
+    timing: Timing = _ALL_READINGS,
+    view_times: Sequence[Source] = (),
+    aggregation: Aggregation = _AS_THEY_ARE,
+    feedback: Feedback = SILENT,
+) -> Imported:
+    """`source` is a file or a folder. With a `station_list`, coordinates and elevations are taken from that."""
+    check_table_path(output)
+    if view_times and timing.moment in ("", "clock"):
+        raise InputError(tr("VIEW_TIMES is for an overpass. Set READ_AT to one, or leave VIEW_TIMES empty."))
+    read = _read(
+        Path(source), reading, str(station_list), list_id_field, sheet, only_rows, feedback.part(0, 0.5)
+    )
+    samples = replace(read.samples, name=name.strip() or read.samples.name)
+    samples, variable = in_standard_units(_within_years(samples, aggregation), variable, unit)
+    samples = replace(samples, name=name.strip() or plain_name(samples.name.partition("(")[0]) or "value")
+
+    heights = None
+    station_flags: Integers = np.zeros(len(samples.stations), np.uint8)
+    compared = samples
+    if dem is not None:
+        samples, heights, station_flags = compare_with_dem(samples, Stack.open(dem).bands[0])
+        elevation = np.where(np.isfinite(samples.stations.elevation), samples.stations.elevation, heights)
+        compared = replace(samples, stations=replace(samples.stations, elevation=elevation))
+    flags: Integers = (
+        flag_values(compared, variable, feedback.part(0.5, 0.6)) | station_flags[samples.station]
+    )
+    flags[read.repeated[_in_years(read.samples, aggregation)]] |= np.uint8(Flag.REPEATED_ROW)
+    checked, checked_flags = samples, flags
+
+    extra = {}
+    if timing.moment or aggregation.step:
+        samples, flags = _trusted(samples, flags, Flag.IMPOSSIBLE | Flag.GROSS)
+    if timing.moment:
+        timing = timing if timing.utc_offset is not None else replace(timing, utc_offset=read.utc_offset)
+        samples, flags = at_moment(
+            samples, flags, timing, Stack.open(*view_times) if view_times else None, feedback
+        )
+    if aggregation.step:
+        statistic = aggregation.statistic or _usual_statistic(variable)
+        how = replace(aggregation, statistic=statistic, times_end=aggregation.times_end or read.ends_at_24)
+        samples, flags, completeness = aggregate(samples, flags, how)
+        extra["completeness"] = np.round(completeness.astype(float), 3)
+
+    # An impossible value keeps its row, but moves to the flag, where nothing will compute with it.
+    impossible, texts = flags & np.uint8(Flag.IMPOSSIBLE) > 0, flag_texts(flags)
+    texts[impossible] = [
+        f"{text} ({value:g})" for text, value in zip(texts[impossible], samples.value[impossible])
+    ]
+    written = replace(samples, value=np.where(impossible, np.nan, samples.value))
+    write_samples(output, written, {**extra, "flag": texts}, feedback.part(0.65, 1))
+    if impossible.any():
+        samples, flags = _trusted(samples, flags, Flag.IMPOSSIBLE)
+    return Imported(samples, flags, checked, checked_flags, heights)
+
+
+def _read(
+    source: Path,
+    reading: Reading,
+    station_list: str,
+    list_id_field: str,
+    sheet: str,
+    only: str,
+    feedback: Feedback,
+) -> Assembled:
+    listed, own = None, reading
+    if station_list:
+        listed = read_list(station_list, replace(reading, id_field=list_id_field, date_field=""), feedback)
+        own = replace(reading, x_field="", y_field="", elevation_field="", fold_field="")
+    if source.is_dir():
+        frame = read_folder(source, station_list, sheet, own, only, feedback.part(0, 0.7))
+    else:
+        frame = named_after(
+            read_file(TableFile(str(source), sheet), own, only, feedback.part(0, 0.7)), source
+        )
+    if listed is not None:
+        frame = join(frame, listed)
+    if not {"x", "y"} <= frame.columns.keys():
+        raise InputError(
+            tr(
+                "{table} has no longitude and latitude under their usual names. Give a STATION_LIST with the "
+                "stations' coordinates, or set X_FIELD and Y_FIELD."
+            ).format(table=source.name)
+        )
+    read = assemble(frame, reading, feedback.part(0.7, 1))
+    return read._replace(samples=from_feet(read.samples)) if frame.units.get("elevation") == "ft" else read
+
+
+def _in_years(samples: Samples, how: Aggregation) -> np.ndarray:
+    first, last = how.first_year or 1, how.last_year or 9999
+    return np.array([first <= period.start.year <= last for period in samples.periods])[samples.period]
+
+
+def _within_years(samples: Samples, how: Aggregation) -> Samples:
+    if not (wanted := _in_years(samples, how)).any():
+        raise InputError(tr("No rows are left between FIRST_YEAR and LAST_YEAR. Change or clear them."))
+    return samples.without(~wanted, tr("outside the years chosen"))
+
+
+def _trusted(samples: Samples, flags: Integers, faults: Flag) -> tuple[Samples, Integers]:
+    faulty = flags & np.uint8(faults) > 0
+    if faulty.all():
+        raise InputError(tr("No rows are left: every value is impossible. Check UNIT and VARIABLE."))
+    return samples.without(faulty, tr("an impossible or grossly wrong value")), flags[~faulty]
+
+
+def _usual_statistic(variable: Variable) -> Statistic:
+    if variable is Variable.OTHER:
+        raise InputError(tr("Are these values to be averaged or summed? Set STATISTIC, or VARIABLE."))
+    return "sum" if variable is Variable.PRECIPITATION else "mean"

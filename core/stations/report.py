@@ -1,0 +1,122 @@
+"""The short report of an import: what was read, what was left out, and what to look at."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..data.samples import Samples
+from ..report.figures import BLUE, RED, literal, panels, with_unit
+from ..report.page import Report
+from ..translation import tr
+from .flags import Flag, flag_texts, reasons
+from .importer import Imported
+
+_MOST_LISTED = 100
+_STATION_FLAGS = np.uint8(Flag.ELEVATION | Flag.OFF_DEM)
+
+
+def write_report(path: str | Path, imported: Imported, source: str | Path) -> None:
+    samples = imported.samples
+    report = Report(tr("Station import: {name}").format(name=samples.name), Path(source).name)
+    first, last = (samples.periods[at] for at in (samples.period.min(), samples.period.max()))
+    report.verdict(
+        tr("Values: {rows:,}. Stations: {stations:,}.").format(
+            rows=len(samples), stations=imported.station_count
+        ),
+        tr("Dates: {first} to {last}.").format(first=first.label, last=last.label) if first.dated else "",
+        tr("The values run from {low:.4g} to {high:.4g} {unit}")
+        .format(low=samples.value.min(), high=samples.value.max(), unit=samples.unit)
+        .rstrip()
+        + ".",
+        tr("Rows flagged for a second look: {count:,}.").format(count=imported.flagged_count),
+    )
+    report.figure(
+        _overview(imported),
+        tr(
+            "The stations, with those that have a flag in red; their values; and how many report on each date."
+        ),
+    )
+    report.heading(tr("How the table was read"))
+    report.bullets(samples.notes)
+    if samples.left_out:
+        report.table([tr("Rows left out"), tr("Rows")], samples.left_out.items())
+    if imported.flagged_count:
+        _flags(report, imported)
+    report.write(path)
+
+
+def _overview(imported: Imported) -> Figure:
+    samples, checked = imported.samples, imported.checked
+    figure, plots = panels(3 if len(samples.periods) > 1 else 2, height=2.9)
+    lon, lat = checked.stations.places.lonlat
+    flagged = np.unique(checked.station[imported.checked_flags > 0])
+    plots[0].plot(lon, lat, ".", color=BLUE, markersize=4)
+    plots[0].plot(lon[flagged], lat[flagged], ".", color=RED, markersize=7)
+    plots[0].set(xlabel=tr("Longitude"), ylabel=tr("Latitude"))
+    plots[0].set_aspect(1 / max(np.cos(np.radians(lat.mean())), 0.1), adjustable="datalim")
+    plots[1].stairs(*np.histogram(samples.value, 40), fill=True, color=BLUE)
+    plots[1].set(xlabel=literal(with_unit(samples.name, samples.unit)), ylabel=tr("Values"))
+    if len(plots) > 2:
+        step = -(-len(samples.periods) // 2000)
+        counts = np.bincount(samples.period, minlength=len(samples.periods))[::step]
+        plots[2].plot([period.start for period in samples.periods[::step]], counts, color=BLUE, linewidth=1)
+        plots[2].set(ylabel=tr("Stations"), ylim=(0, counts.max() * 1.08 + 0.1))
+        plots[2].tick_params(axis="x", labelrotation=45)
+    return figure
+
+
+def _flags(report: Report, imported: Imported) -> None:
+    checked, flags = imported.checked, imported.checked_flags
+    report.heading(tr("Flags"))
+    report.paragraph(
+        tr(
+            "The column 'flag' gives each row's reasons. Impossible values are blanked. Temperatures that disagree "
+            "grossly with their neighbours are kept, but not aggregated. All other flagged values are used."
+        )
+    )
+    marked = {text: flags & np.uint8(flag) > 0 for flag, text in reasons().items()}
+    report.table(
+        [tr("Reason"), tr("Rows"), tr("Stations")],
+        [
+            (text, rows.sum(), len(np.unique(checked.station[rows])))
+            for text, rows in marked.items()
+            if rows.any()
+        ],
+    )
+    own = flags & ~_STATION_FLAGS
+    if len(rows := np.flatnonzero(own)):
+        # The lowest bit is the gravest.
+        rows = rows[np.argsort(own[rows] & (~own[rows] + 1), kind="stable")[:_MOST_LISTED]]
+        report.table(
+            [tr("Station"), tr("Date"), with_unit(tr("Value"), checked.unit), tr("Reason")],
+            [
+                (
+                    _title(checked, checked.station[row]),
+                    checked.periods[checked.period[row]].label,
+                    checked.value[row],
+                    text,
+                )
+                for row, text in zip(rows, flag_texts(own[rows]))
+            ],
+            tr("Flagged values, the gravest first; at most {count}.").format(count=_MOST_LISTED),
+        )
+    stations = np.unique(checked.station[flags & _STATION_FLAGS > 0])[:_MOST_LISTED]
+    if imported.dem_heights is not None and len(stations):
+        report.table(
+            [tr("Station"), tr("Reported elevation (m)"), tr("DEM (m)")],
+            [
+                (_title(checked, at), checked.stations.elevation[at], imported.dem_heights[at])
+                for at in stations
+            ],
+            tr("Stations whose coordinates or elevation may be wrong; at most {count}.").format(
+                count=_MOST_LISTED
+            ),
+            digits=0,
+        )
+
+
+def _title(samples: Samples, station: int) -> str:
+    return " ".join(dict.fromkeys([samples.stations.ids[station], samples.stations.names[station]]))

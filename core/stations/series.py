@@ -1,0 +1,72 @@
+"""Stations' records as plain arrays, for steps that turn many rows into fewer."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from datetime import datetime
+
+import numpy as np
+
+from ..data.arrays import Booleans, Floats, Integers
+from ..data.intervals import Interval
+from ..data.samples import Samples
+
+SECONDS_A_DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Series:
+    """Rows in order of `record` and `start`."""
+
+    record: Integers
+    """The same for all rows with one id, even if the station moved."""
+    station: Integers
+    start: Integers
+    """Seconds since 1970."""
+    length: Integers
+    value: Floats
+    flags: Integers
+    completeness: Floats
+
+    @classmethod
+    def of(cls, samples: Samples, flags: Integers) -> Series:
+        edges = np.array([(period.start, period.end) for period in samples.periods], "M8[s]").astype(np.int64)
+        return cls(
+            np.unique(samples.stations.ids, return_inverse=True)[1].astype(np.int32)[samples.station],
+            samples.station,
+            edges[samples.period, 0],
+            (edges[:, 1] - edges[:, 0])[samples.period],
+            samples.value,
+            flags,
+            np.ones(len(samples), np.float32),
+        )
+
+    def __len__(self) -> int:
+        return len(self.value)
+
+    def take(self, rows: Integers | Booleans) -> Series:
+        return Series(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def as_samples(self, like: Samples, interval: Callable[[datetime], Interval]) -> Samples:
+        """`interval` gives the period that begins at a time."""
+        starts, period = np.unique(self.start, return_inverse=True)
+        folds = None
+        if like.fold is not None:
+            folds = np.empty(len(like.stations), like.fold.dtype)
+            folds[like.station] = like.fold
+        return replace(
+            like,
+            periods=tuple(map(interval, starts.astype("M8[s]").tolist())),
+            station=self.station,
+            period=period,
+            value=np.round(self.value, 6),
+            predictors={},
+            fold=None if folds is None else folds[self.station],
+        )
+
+
+def run_starts(*keys: Integers) -> Integers:
+    """The first row of each run in which no key changes."""
+    changes = np.logical_or.reduce([key[1:] != key[:-1] for key in keys])
+    return np.flatnonzero(np.concatenate([[True], changes])[: len(keys[0])])
