@@ -20,9 +20,9 @@ _per_thread = threading.local()
 
 def spatial_reference(crs: str) -> osr.SpatialReference:
     """With x first, whatever the authority says."""
-    reference = osr.SpatialReference()
     try:
         with osr.ExceptionMgr(useExceptions=True):
+            reference = osr.SpatialReference()
             reference.SetFromUserInput(crs)
     except RuntimeError:
         raise InputError(
