@@ -1,3 +1,5 @@
 from ..base import Algorithm
+from .compare_downscaling import CompareDownscaling
+from .in_situ_lst import InSituLst
 
-ALGORITHMS: list[type[Algorithm]] = []
+ALGORITHMS: list[type[Algorithm]] = [CompareDownscaling, InSituLst]

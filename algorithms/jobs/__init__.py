@@ -1,3 +1,4 @@
 from ..base import Algorithm
+from .downscalelst import DownscaleLst
 
-ALGORITHMS: list[type[Algorithm]] = []
+ALGORITHMS: list[type[Algorithm]] = [DownscaleLst]

@@ -5,6 +5,7 @@ from .fill_gaps import FillGaps
 from .import_landsat import ImportLandsat
 from .import_modis import ImportModis
 from .import_sentinel2 import ImportSentinel2
+from .spectral_indices import SpectralIndices
 
 ALGORITHMS: list[type[Algorithm]] = [
     ImportModis,
@@ -13,4 +14,5 @@ ALGORITHMS: list[type[Algorithm]] = [
     FillGaps,
     CloudFraction,
     Composite,
+    SpectralIndices,
 ]

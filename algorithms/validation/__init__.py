@@ -1,3 +1,4 @@
 from ..base import Algorithm
+from .validate_map import ValidateMap
 
-ALGORITHMS: list[type[Algorithm]] = []
+ALGORITHMS: list[type[Algorithm]] = [ValidateMap]

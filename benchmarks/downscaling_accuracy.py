@@ -1,0 +1,101 @@
+"""RMSE of 960 m -> 30 m on Landsat scenes, beside pyDMS, from an exact and from a MODIS-like coarse image."""
+
+import sys
+
+import numpy as np
+from scipy import ndimage
+
+from thermoscape.core.data.labels import Label
+from thermoscape.core.data.raster_writer import RasterOutput, write_raster
+from thermoscape.core.data.stack import Stack, read_bands
+from thermoscape.core.downscaling.job import downscale_lst
+from thermoscape.core.downscaling.options import Settings
+from thermoscape.core.validation.scores import score
+
+from .measure import print_table, real_data, timed
+
+SCENES = ("talca", "montana-2014", "liverpool")
+RATIO = 32
+OURS = [Settings(), Settings("tsharp"), Settings("distrad")]
+OURS += [Settings(method, factors="V2") for method in ("forest", "xgboost", "gwr")]
+# Its global and its moving-window mode take the last argument 0 and 15.
+PYDMS = """
+import sys, numpy
+from osgeo import gdal
+from pyDMS.pyDMS import DecisionTreeSharpener
+fine, coarse, output, window = sys.argv[1:]
+numpy.random.seed(0)
+tool = DecisionTreeSharpener(
+    [fine], [coarse], movingWindowSize=int(window), disaggregatingTemperature=True,
+    baggingRegressorOpt={"n_estimators": 30},
+)
+tool.trainSharpener()
+corrected = tool.residualAnalysis(tool.applySharpener(fine, coarse), coarse)[1]
+gdal.GetDriverByName("GTiff").CreateCopy(output, corrected)
+"""
+
+
+def pydms(fine, coarse, output, window):
+    return timed(sys.executable, "-c", PYDMS, fine, coarse, output, window)
+
+
+def read(*paths):
+    stack = Stack.open(*paths)
+    return read_bands(stack.bands, stack.grid)
+
+
+def save(path, names, grid, values):
+    write_raster(RasterOutput(path, [Label(name) for name in names]), grid, values)
+    return path
+
+
+def coarsened(lst, sigma=0.0, shift=0.0, noise=0.0):
+    """The T⁴ mean of each cell, after a Gaussian blur and a shift to the south-east, both in fine cells."""
+    known = np.isfinite(lst)
+
+    def sums(values):
+        return values.reshape(len(values) // RATIO, RATIO, -1, RATIO).sum(axis=(1, 3))
+
+    total, weight = (
+        sums(ndimage.shift(ndimage.gaussian_filter(layer, sigma, mode="constant"), shift / 2**0.5, order=1))
+        for layer in (np.where(known, lst.astype(float) ** 4, 0), known.astype(float))
+    )
+    mean = (total / np.where(sums(known) >= 0.8 * RATIO**2, weight, np.nan)) ** 0.25
+    return mean + np.random.default_rng(0).normal(0, noise, mean.shape)
+
+
+def errors(scene, folder, sensor):
+    """Each method's RMSE, and the coverage of ours."""
+    dem = next(scene.glob("dem.tif"), None)
+    stack, truth = Stack.open(scene / "reflectance.tif", *filter(None, [dem])), read(scene / "lst_30m.tif")[0]
+    fine = save(folder / "fine.tif", stack.names, stack.grid, read_bands(stack.bands, stack.grid))
+    coarse = save(
+        folder / "coarse.tif", ["lst"], stack.grid.coarsened(RATIO, RATIO), coarsened(truth, *sensor)
+    )
+    output, sd = folder / "lst.tif", folder / "sd.tif"
+    truth[np.isnan(read_bands(Stack.open(coarse).bands, stack.grid, "nearest")[0])] = np.nan
+    found = {"Bilinear": score(truth, read_bands(Stack.open(coarse).bands, stack.grid, "bilinear")[0])}
+    modes = []
+    for window in (0, 15):
+        pydms(fine, coarse, output, window)
+        modes.append(score(truth, read(output)[0]))
+    found["pyDMS"] = min(modes, key=lambda scores: scores.rmse)
+    for settings in OURS:
+        downscale_lst(
+            [coarse], [scene / "reflectance.tif"], output, dem=dem, settings=settings, uncertainty=sd
+        )
+        found[settings.title] = score(truth, read(output)[0], read(sd)[0])
+    return found
+
+
+def main(folder):
+    for title, sensor in (("Exact cell means", ()), ("MODIS-like", (240 / 30, 130 / 30, 0.3))):
+        found = [errors(real_data() / "scenes" / name, folder, sensor) for name in SCENES]
+        rows = []
+        for method in found[0]:
+            ratios = [scene[method].rmse / scene["pyDMS"].rmse for scene in found]
+            coverage = ", ".join(f"{scene[method].coverage:.0%}" for scene in found).replace("nan%", "-")
+            rows.append(
+                [method, *(s[method].rmse for s in found), float(np.exp(np.log(ratios).mean())), coverage]
+            )
+        print_table([title, *SCENES, "of pyDMS's", "in the 95 % interval"], rows)

@@ -1,0 +1,1 @@
+"""Coarse land surface temperature to fine: features, a regression, then a correction over the whole grid."""

@@ -1,0 +1,174 @@
+"""Adds the residual to the predicted temperature, so that the map agrees with the coarse image."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.grid import Grid, Window
+from ..data.raster_writer import BLOCK
+from ..data.resampling import Resampling, array_reader, resample
+from ..feedback import Feedback
+from ..threads import in_parallel
+from .blur import blur, reach
+from .canvas import Canvas
+from .lattice import MARGIN, Lattice, by_cell
+from .options import Footprint, Settings
+from .overlay import Sums, add_into, overlay
+from .spreading import Spreader
+from .structure import Structure
+
+TOLERANCE = 0.01
+"""Kelvin, between a coarse value and the T⁴ mean of the map over its footprint."""
+_AIM = 0.004
+_MOST_ROUNDS = 12
+# A coarse value says too little of a smaller share of its cell to be forced on it.
+_LEAST_SEEN = 0.5
+_REFERENCE = 300.0
+
+
+def radiance(kelvin: Floats) -> Floats:
+    """T⁴, which sensors average, on a scale near zero where float32 is precise enough."""
+    return np.square(np.square(kelvin / _REFERENCE)) - 1
+
+
+def kelvin(radiance: Floats) -> Floats:
+    return _REFERENCE * np.sqrt(np.sqrt(radiance + 1))
+
+
+def tiles(grid: Grid) -> list[Window]:
+    return grid.windows(BLOCK, 4 * BLOCK)
+
+
+def on_grid(values: Floats, source: Grid, target: Grid, how: Resampling = "bilinear") -> Floats:
+    return resample(array_reader(values[None]), source, target, how)[0]
+
+
+@dataclass(frozen=True)
+class Corrected:
+    lattice: Lattice
+    lst: Floats
+    trend: Canvas
+    """As radiance; NaN where the map has no value."""
+    trend_mean: Floats
+    trend_sd: Floats
+    """Both in kelvin, within each coarse cell's footprint."""
+    limits: tuple[float, float]
+    residuals: str
+    residual: Floats
+    """Radiance for each sub-cell if it is spread smoothly, else kelvin for each coarse cell."""
+    mismatch: float = np.nan
+    """The largest, in kelvin."""
+
+    def radiance(self, window: Window) -> Floats:
+        grid, values = self.lattice.fine.part(window), self.trend.read(window)
+        if self.residuals == "smooth":
+            values += on_grid(self.residual, self.lattice.grid, grid)
+        else:
+            how: Resampling = "bilinear" if self.residuals == "bilinear" else "nearest"
+            values = radiance(kelvin(values) + on_grid(self.residual, self.lattice.coarse, grid, how))
+        return np.clip(values, *radiance(np.array(self.limits, np.float32)), out=values)
+
+    def read(self, window: Window) -> Floats:
+        """Kelvin."""
+        return kelvin(self.radiance(window))
+
+
+def correct(
+    predicted: Canvas,
+    trend: Canvas,
+    lattice: Lattice,
+    lst: Floats,
+    fitted: Floats,
+    structure: Structure,
+    settings: Settings,
+    limits: tuple[float, float],
+    feedback: Feedback,
+) -> Corrected:
+    """`predicted` is the regression's result in kelvin. Blurred, it is written to `trend`."""
+    footprint = structure.footprint
+    counts, (weight, total, squares) = _blur_trend(
+        predicted, trend, lattice, lst, footprint, settings.blur, feedback
+    )
+    weight[np.isnan(lst) | (weight < 1e-3)] = np.nan
+    mean = total / weight
+    sd = np.sqrt((squares / weight - mean**2).clip(0)) * kelvin(mean) / (4 * (mean + 1))
+    seen = by_cell(counts, lattice.parts).sum(axis=0)[MARGIN:-MARGIN, MARGIN:-MARGIN] / lattice.fine_cells
+    known = np.isfinite(weight)
+    exact = known & (seen >= _LEAST_SEEN)
+    result = Corrected(lattice, lst, trend, kelvin(mean), sd, limits, settings.residuals, lst - fitted)
+
+    def measured(result: Corrected, feedback: Feedback) -> tuple[Corrected, Floats]:
+        def sums(window: Window) -> Sums | None:
+            values = result.radiance(window)
+            np.copyto(values, 0, where=np.isnan(values))
+            return footprint_sums(values[None], window, lattice, footprint)
+
+        total = np.zeros((1, *lst.shape))
+        for found in in_parallel(sums, tiles(lattice.fine), feedback):
+            add_into(total, found)
+        mean = total[0] / weight
+        return replace(result, mismatch=float(abs(kelvin(mean) - lst)[exact].max(initial=0))), mean
+
+    if settings.residuals != "smooth":
+        return measured(result, feedback.part(0.4, 1))[0]
+    spreader = Spreader(lattice, lattice.kernel(footprint), structure.covariance, counts, known, exact)
+    target = radiance(lst.astype(float))
+    field, left = np.zeros(lattice.grid.shape), target - mean
+    # The spreader sees sub-cells only. Measuring on the fine cells and spreading the rest closes the gap.
+    for done in range(_MOST_ROUNDS):
+        tolerance = max(float(radiance(np.array(_REFERENCE + _AIM / 3))), 1e-3 * np.nanmax(abs(left)))
+        field += spreader.field(left, tolerance, feedback)
+        share = feedback.part(1 - 0.6 / 2**done, 1 - 0.3 / 2**done)
+        result, mean = measured(replace(result, residual=field.astype(np.float32)), share)
+        if result.mismatch < _AIM:
+            break
+        left = np.where(exact, target - mean, 0)
+    return result
+
+
+def footprint_sums(layers: Floats, window: Window, lattice: Lattice, footprint: Footprint) -> Sums | None:
+    """What one tile adds to each footprint's weighted sum."""
+    grid = lattice.fine.part(window)
+    across, down = (footprint.sigma / metres for metres in lattice.spacing)
+    if margin := reach(max(across, down)):
+        layers = blur(np.pad(layers, ((0,), (2 * margin,), (2 * margin,))), down, across, margin)
+    return overlay(layers, grid.padded(margin), lattice.shifted(footprint))
+
+
+def _blur_trend(
+    predicted: Canvas,
+    trend: Canvas,
+    lattice: Lattice,
+    lst: Floats,
+    footprint: Footprint,
+    sigma: float,
+    feedback: Feedback,
+) -> tuple[Floats, Floats]:
+    """The fine cells in each sub-cell; and each footprint's weight, sum of radiance and sum of its squares."""
+    across, down = (sigma / metres for metres in lattice.spacing)
+    margin = reach(max(across, down))
+
+    def work(window: Window) -> tuple[Sums | None, Sums | None]:
+        grid = lattice.fine.part(window)
+        row, column, height, width = window
+        wide = radiance(
+            predicted.read(Window(row - margin, column - margin, height + 2 * margin, width + 2 * margin))
+        )
+        known = np.isfinite(wide)
+        weight, total = blur(np.array([known, np.where(known, wide, 0)], np.float32), down, across, margin)
+        shown = known[Window(margin, margin, height, width).slices] & np.isfinite(
+            on_grid(lst, lattice.coarse, grid, "nearest")
+        )
+        values = np.divide(total, weight, out=np.zeros_like(total), where=shown)
+        trend.write(window, np.where(shown, values, np.float32(np.nan)))
+        layers = np.array([shown, values, values**2], np.float32)
+        return overlay(layers[:1], grid, lattice.grid), footprint_sums(layers, window, lattice, footprint)
+
+    counts, moments = np.zeros((1, *lattice.grid.shape)), np.zeros((3, *lst.shape))
+    for cells, sums in in_parallel(work, tiles(lattice.fine), feedback.part(0, 0.4)):
+        add_into(counts, cells)
+        add_into(moments, sums)
+    return counts[0].clip(0), moments

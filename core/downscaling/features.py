@@ -1,0 +1,161 @@
+"""What temperature is regressed on. Features are computed for fine cells, and only then averaged."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..satellite.index_names import INDEX_BANDS, REFLECTANCE
+from ..satellite.indices import FORMULAS
+from .scene import ELEVATION, RISE_EAST, RISE_SOUTH, TERRAIN, Layers
+
+# Below this, reflectance is the atmospheric correction's noise, which ratios would magnify.
+_DARKEST = np.float32(0.005)
+_RATIOS = {
+    "ndvi": ("nir", "red"),
+    "mndwi": ("green", "swir1"),
+    "ndbi": ("swir1", "nir"),
+    "nbr2": ("swir1", "swir2"),
+    "sand_index": ("red", "blue"),
+    "ngrdi": ("green", "red"),
+}
+_CLASSES = 16
+# As a share of the features' standard deviation.
+_CLASS_WIDTH = 0.5
+_CLASS_SCALE = 0.25
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    compute: Callable[[Layers], Floats]
+    """Is given the scene's layers and the features before it."""
+    group: str = "spectral"
+    """Features of a group are held back alike."""
+    scale: float = 0.0
+    """A typical change. Without one, the standard deviation in the scene is taken, and outliers are clipped."""
+
+
+@dataclass(frozen=True)
+class Features:
+    """Centred and scaled, and followed by each cell's membership in soft surface classes, if there are any."""
+
+    members: tuple[Feature, ...]
+    centre: Floats
+    scale: Floats
+    limits: Floats
+    classes: Floats
+    """Each class's weights for the surface features, and a constant: their sum is the log of its share."""
+
+    @classmethod
+    def of(cls, members: Sequence[Feature], sample: Layers, *, classes: bool = False) -> Features:
+        values = _compute(
+            members, sample, np.empty((len(members), len(next(iter(sample.values())))), np.float32)
+        )
+        low, high = np.percentile(values, [0.2, 99.8], axis=1)
+        # A rare feature, such as a mask of a few cells, keeps its range.
+        low, high = np.where(low < high, [low, high], [values.min(axis=1), values.max(axis=1)])
+        given = np.array([member.scale for member in members])
+        limits = np.where(given, [[-np.inf], [np.inf]], [low - (high - low) / 4, high + (high - low) / 4])
+        values = values.clip(*limits[..., None])
+        scale = np.where(given, given, np.where(high > low, values.std(axis=1), 1))
+        arrays = [array.astype(np.float32) for array in (values.mean(axis=1), scale, limits)]
+        features = cls(tuple(members), arrays[0], arrays[1], arrays[2], np.zeros((0, 1), np.float32))
+        surface = sum(member.group != "terrain" for member in members)
+        if not (classes and surface):
+            return features
+        return replace(features, classes=_soft_classes(features.compute(sample)[:surface].T))
+
+    def __len__(self) -> int:
+        return len(self.members) + len(self.classes)
+
+    @property
+    def groups(self) -> list[str]:
+        return [member.group for member in self.members] + ["classes"] * len(self.classes)
+
+    def compute(self, layers: Layers) -> Floats:
+        """Shape (features, ...) for layers of any one shape, without NaN."""
+        values = np.empty((len(self), *next(iter(layers.values())).shape), np.float32)
+        flat = values.reshape(len(self), -1)
+        _compute(self.members, layers, values)
+        for row, centre, scale, low, high in zip(flat, self.centre, self.scale, *self.limits):
+            np.clip(row, low, high, out=row)
+            row -= centre
+            row *= 1 / scale
+        if len(self.classes):
+            shares = flat[len(self.members) :]
+            np.matmul(self.classes[:, :-1], flat[: self.classes.shape[1] - 1], out=shares)
+            shares += self.classes[:, -1:]
+            # The floor keeps the exponentials away from denormal numbers, which are slow.
+            np.maximum(np.subtract(shares, shares.max(axis=0), out=shares), -30, out=shares)
+            np.exp(shares, out=shares)
+            shares *= 1 / (_CLASS_SCALE * shares.sum(axis=0))
+        return values
+
+
+def _compute(members: Sequence[Feature], layers: Layers, out: Floats) -> Floats:
+    known = {name: np.maximum(v, _DARKEST) if name in REFLECTANCE else v for name, v in layers.items()}
+    for member, values in zip(members, out):
+        values[...] = member.compute(known)
+        known.setdefault(member.name, values)
+    return out
+
+
+def _soft_classes(points: Floats) -> Floats:
+    """By k-means, started far apart so that rare surfaces such as water or snow get a class."""
+    random = np.random.default_rng(0)
+    centres = points[:1].copy()
+    distance = ((points - centres[0]) ** 2).sum(axis=1, dtype=float)
+    while len(centres) < _CLASSES and distance.sum() > 0:
+        centres = np.vstack([centres, points[random.choice(len(points), p=distance / distance.sum())]])
+        distance = np.minimum(distance, ((points - centres[-1]) ** 2).sum(axis=1))
+    for _ in range(8):
+        nearest = (points @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1)
+        members = (nearest == np.arange(len(centres))[:, None]).astype(np.float32)
+        centres = (members @ points + centres) / (members.sum(axis=1, keepdims=True) + 1)
+    weights = np.column_stack([centres, -(centres**2).sum(axis=1) / 2])
+    return (weights / (_CLASS_WIDTH**2 * points.shape[1])).astype(np.float32)
+
+
+def layer(name: str, group: str = "spectral", scale: float = 0.0) -> Feature:
+    return Feature(name, lambda layers: layers[name], group, scale)
+
+
+def index(name: str) -> Feature:
+    return Feature(name, lambda layers: np.nan_to_num(FORMULAS[name](layers), copy=False))
+
+
+def other_layers(names: Collection[str]) -> list[Feature]:
+    return [layer(name, "other") for name in names if name not in (*REFLECTANCE, *TERRAIN)]
+
+
+def _ratio(first: str, second: str, layers: Layers) -> Floats:
+    return (layers[first] - layers[second]) / (layers[first] + layers[second])
+
+
+def _tilt(rise: str, layers: Layers) -> Floats:
+    return layers[rise] / np.sqrt(1 + layers[RISE_EAST] ** 2 + layers[RISE_SOUTH] ** 2)
+
+
+def contrast_features(names: Collection[str]) -> list[Feature]:
+    """Whatever the layers at hand allow. Terrain comes last."""
+    found = [layer(name) for name in REFLECTANCE if name in names]
+    found += [
+        Feature(name, partial(_ratio, *pair)) for name, pair in _RATIOS.items() if set(pair) <= set(names)
+    ]
+    if set(INDEX_BANDS["ndvi"]) <= set(names):
+        # Plant cover goes about as the square of NDVI, and is nil over water.
+        found.append(Feature("plant cover", lambda layers: np.maximum(layers["ndvi"], 0) ** 2))
+    found += other_layers(names)
+    if ELEVATION in names:
+        # The sun's incidence is linear in the surface's normal, so the fit finds the sun without a clock.
+        found += [
+            layer(ELEVATION, "terrain", 200.0),
+            Feature("tilt to the west", partial(_tilt, RISE_EAST), "terrain", 0.15),
+            Feature("tilt to the north", partial(_tilt, RISE_SOUTH), "terrain", 0.15),
+        ]
+    return found

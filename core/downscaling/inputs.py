@@ -1,0 +1,151 @@
+"""Tells which bands are temperature and which are predictors, and pairs them by date."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.grid import Grid
+from ..data.intervals import DAY, UNDATED, Interval
+from ..data.labels import Label, plain_name
+from ..data.raster_files import Band
+from ..data.stack import Source, Stack
+from ..errors import InputError
+from ..feedback import Feedback
+from ..satellite.index_names import REFLECTANCE
+from ..satellite.indices import reflectance_names
+from ..terrain.dem import open_heights
+from ..translation import tr
+from .scene import ELEVATION
+
+Series = dict[str, Sequence[Band]]
+
+ZERO_CELSIUS = 273.15
+_COLDEST, _HOTTEST = 170.0, 400.0
+_LST = re.compile(r"(^|_)(lst|st_b10|st_b6)(_|$)")
+_ANCILLARY = re.compile(r"(^|_)(qa|qc|quality|overpass|view_time|view_angle?|uncertainty|err|scl)(_|$)")
+_MOST_PREDICTORS = 40
+
+
+def lst_bands(sources: Sequence[Source], name: str = "") -> list[Band]:
+    """The bands of this name; else those named as LST; else all, if they have one name."""
+    stack = Stack.open(*sources)
+    if name:
+        return list(stack.series(plain_name(name)))
+    named = [name for name in stack.names if _LST.search(name) and not _ANCILLARY.search(name)]
+    if not named and len(reflectance_names(stack.names)) > 1:
+        raise InputError(
+            tr(
+                "The LST input holds reflectance ({names}) and no temperature. Are the inputs swapped?"
+            ).format(names=", ".join(stack.names[:20]))
+        )
+    if not named and len(stack.names) != 1:
+        raise InputError(
+            tr("It is not clear which band is the LST; there are: {names}. Name it in LST_BAND.").format(
+                names=", ".join(stack.names[:20]) or tr("none")
+            )
+        )
+    return [band for name in named or stack.names for band in stack.series(name)]
+
+
+def output_label(band: Band) -> Label:
+    return Label(band.name if _LST.search(band.name) else "lst", band.when, "K")
+
+
+def kelvin_offset(values: Floats, band: Band) -> float:
+    """What turns this band into kelvin, judged by some of its `values`. Zeros may be undeclared fill."""
+    known = values[np.isfinite(values) & (values != 0)]
+    typical = float(np.median(known)) if known.size else _COLDEST
+    if _COLDEST <= typical <= _HOTTEST:
+        return 0.0
+    fahrenheit = plain_name(band.label.unit) in ("f", "degf", "deg_f", "fahrenheit", "degrees_fahrenheit")
+    if _COLDEST <= typical + ZERO_CELSIUS <= ZERO_CELSIUS + 85 and not fahrenheit:
+        return ZERO_CELSIUS
+    raise InputError(
+        tr(
+            "'{band}' has values around {typical:,.0f}, which is neither kelvin nor Celsius. If they are a product's "
+            "stored numbers, apply its scale (MODIS: times 0.02), or use the MODIS or Landsat importer."
+        ).format(band=band.label.description, typical=typical)
+    )
+
+
+def as_kelvin(values: Floats, offset: float) -> Floats:
+    """NaN for what no ground measures."""
+    values = values + np.float32(offset)
+    return np.where((values >= _COLDEST) & (values <= _HOTTEST), values, np.float32(np.nan))
+
+
+def predictor_series(
+    sources: Sequence[Source], dem: Source | None, feedback: Feedback, without: Sequence[Band] = ()
+) -> Series:
+    """By the names that a `Scene` uses. The bands `without` are the temperatures themselves."""
+    stack = Stack.open(*sources)
+    usual = {name: band for band, name in reflectance_names(stack.names).items()}
+    scene_files = {band.path for name in usual for band in stack.series(name)}
+    taken = {(band.path, band.number) for band in without}
+    series: Series = {}
+    for name in stack.names:
+        bands = stack.series(name)
+        # A scene's own thermal band would make any later validation against it meaningless.
+        own_lst = _LST.search(name) and bands[0].path in scene_files
+        if _ANCILLARY.search(name) or own_lst or any((band.path, band.number) in taken for band in bands):
+            feedback.info(tr("'{name}' is not used as a predictor.").format(name=name))
+        else:
+            series[usual.get(name, name)] = bands
+    if dem:
+        heights = open_heights(dem)
+        series[ELEVATION] = [replace(heights, label=replace(heights.label, when=UNDATED))]
+    if not 0 < len(series) <= _MOST_PREDICTORS:
+        raise InputError(
+            tr("There are {count} predictors. Give from 1 to {most}, such as a scene's reflectance.").format(
+                count=len(series), most=_MOST_PREDICTORS
+            )
+        )
+    return series
+
+
+def finest_grid(bands: Mapping[str, Band]) -> Grid:
+    """Of the reflectance if there is any, else of any predictor."""
+    grids = [band.grid for name, band in bands.items() if name in REFLECTANCE]
+    candidates = dict.fromkeys(grids or [band.grid for band in bands.values()])
+    return min(candidates, key=lambda grid: float(f"{math.prod(grid.spacing()):.2g}"))
+
+
+def nearest_bands(series: Series, when: Interval, max_gap: int) -> dict[str, Band] | None:
+    """Of each name, the band nearest in time; None if one is more than `max_gap` days away."""
+    chosen = {}
+    for name, bands in series.items():
+        if not when.dated and len(bands) > 1:
+            raise InputError(
+                tr(
+                    "The LST has no date, but '{name}' has {count} of them. Put the date into the LST's file name "
+                    "(lst_2020-09-27.tif), or give one scene."
+                ).format(name=name, count=len(bands))
+            )
+        chosen[name] = min(bands, key=lambda band: _distance(when, band.when))
+        if _distance(when, chosen[name].when)[0] > max_gap:
+            return None
+    return chosen
+
+
+def _distance(first: Interval, second: Interval) -> tuple[float, float]:
+    """Days between the nearest days of the two, and then between their middles."""
+    if not (first.dated and second.dated):
+        return 0, 0
+    if first.normal or second.normal:
+        return (0, -(first.overlap(second) / DAY)) if first.overlap(second) else (math.inf, 0)
+    gap = (max(first.start, second.start) - min(first.end, second.end)) // DAY + 1
+    return max(gap, 0), abs(first.middle - second.middle) / DAY
+
+
+def no_scene_error(max_gap: int) -> InputError:
+    return InputError(
+        tr(
+            "No date of the LST has predictors within {days} days. Give a scene nearer in time, or raise MAX_GAP."
+        ).format(days=max_gap)
+    )

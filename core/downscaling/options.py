@@ -1,0 +1,70 @@
+"""What can be chosen in a downscaling. Light enough for dialogs to import."""
+
+from dataclasses import dataclass
+
+from ..translation import tr
+
+METHODS = {
+    "contrast": tr("Contrast regression"),
+    "tsharp": tr("TsHARP"),
+    "distrad": tr("DisTrad"),
+    "forest": tr("Random forest"),
+    "xgboost": tr("XGBoost"),
+    "gwr": tr("Geographically weighted regression (GWR)"),
+}
+LEARNERS = ("forest", "xgboost", "gwr")
+FACTOR_SETS = {
+    "": tr("Automatic: as much of V2 as the bands allow"),
+    "V1": tr("V1: six reflectance bands"),
+    "V2": tr("V2: seven spectral indices"),
+    "V3": tr("V3: bands and indices"),
+    "V4": tr("V4: the most important of V3"),
+}
+RESIDUALS = {
+    "smooth": tr("Spread smoothly, so that every coarse value is met"),
+    "bilinear": tr("Interpolated, as in the Heihe paper"),
+    "constant": tr("The same all over each coarse cell"),
+}
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """The ground behind a coarse value: its cell, blurred by a Gaussian and moved. In metres."""
+
+    sigma: float = 0.0
+    east: float = 0.0
+    north: float = 0.0
+
+    def describe(self) -> str:
+        if self == Footprint():
+            return tr("the cell itself")
+        return tr(
+            "the cell, blurred by {sigma:.0f} m, moved {east:.0f} m east and {north:.0f} m north"
+        ).format(sigma=self.sigma, east=self.east, north=self.north)
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: str = "contrast"
+    residuals: str = "smooth"
+    blur: float = 66.0
+    """The sigma, in metres, of the thermal sensor whose view the result imitates."""
+    footprint: Footprint | None = None
+    """None: the cell itself, unless the contrast regression clearly finds another."""
+    max_gap: int = 32
+    """Days between a coarse image and the fine scene that sharpens it."""
+    factors: str = ""
+    """This and what follows is for the learners only."""
+    slope_and_aspect: bool = False
+    trials: int = 0
+    """Of Optuna; 0 for no tuning."""
+    learner_settings: str = ""
+
+    @property
+    def title(self) -> str:
+        """As in the Heihe paper, a prime marks a factor set without slope and aspect."""
+        if self.method not in LEARNERS:
+            return METHODS[self.method]
+        if not self.factors:
+            return ", ".join([METHODS[self.method], *[tr("with slope and aspect")] * self.slope_and_aspect])
+        return f"{METHODS[self.method]}, {self.factors}{'' if self.slope_and_aspect else '′'}"

@@ -1,0 +1,105 @@
+"""The report of a downscaling."""
+
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from ..report.figures import BLUE, RED, TEMPERATURE_COLOURS, UNCERTAINTY_COLOURS, literal, map_row, panels
+from ..report.page import Report
+from ..translation import tr
+from .options import RESIDUALS, Settings
+from .summary import Pictures, Summary
+
+_WEAK = 0.3
+
+
+def effective_resolution(fine_cell: float, blur: float) -> float:
+    """The width, at half its height, of the patch that one warm point becomes in the map."""
+    return max(math.hypot(math.sqrt(8 * math.log(2)) * blur, 0.68 * fine_cell), fine_cell)
+
+
+def write_report(
+    path: str | Path, summaries: Sequence[Summary], pictures: Pictures, settings: Settings, *, empty: int
+) -> None:
+    shown, whole, close = pictures.summary, pictures.whole, pictures.close
+    report = Report(
+        tr("Downscaled land surface temperature"), f"{shown.label.description} · {settings.title}"
+    )
+    sizes = {"coarse": pictures.coarse_cell, "fine": pictures.fine_cell}
+    resolution = effective_resolution(pictures.fine_cell, settings.blur)
+    typical = np.sqrt(np.nanmean(whole.sd**2)) if np.isfinite(whole.sd).any() else np.nanmean(close.sd)
+    report.verdict(
+        tr("Cells of {coarse:,.0f} m were sharpened to {fine:,.0f} m.").format(**sizes),
+        tr("The effective resolution is about {metres:,.0f} m.").format(metres=resolution)
+        if shown.explained >= _WEAK
+        else tr("The predictors explain little, so the effective resolution stays near that of the input."),
+        shown.sentences()[0],
+        tr("A fine cell's estimated error is {kelvin:.1f} K, beside that of the coarse LST.").format(
+            kelvin=typical
+        ),
+    )
+
+    report.heading(tr("Before and after"))
+    titles = [tr("Before"), tr("After")]
+    for view, caption in (
+        (whole, tr("The whole area.")),
+        (close, tr("Close up, where there is most detail.")),
+    ):
+        report.figure(
+            map_row([view.before, view.after], titles, view.grid, "K", TEMPERATURE_COLOURS), caption
+        )
+    report.figure(
+        map_row([whole.sd], [tr("Uncertainty")], whole.grid, "K", UNCERTAINTY_COLOURS),
+        tr("The estimated standard deviation of the error that downscaling adds."),
+    )
+
+    report.heading(tr("The predictors' weights"))
+    report.figure(
+        _weights(shown.weights),
+        tr(
+            "Kelvin for one standard deviation of each predictor, or for 200 m of elevation. Surface classes and the "
+            "factors of trees have a size but no sign. Related predictors share their effect, so read them together."
+        ),
+    )
+
+    report.heading(tr("Effective resolution"))
+    report.paragraph(
+        tr(
+            "Detail finer than {coarse:,.0f} m is inferred from the predictors, not measured. It is blurred with a "
+            "sigma of {blur:,.0f} m, as a thermal sensor would see it, so features under about {metres:,.0f} m across "
+            "are smoothed. What the predictors do not show, such as a fire or a wet field that looks dry, keeps the "
+            "resolution of the input."
+        ).format(**sizes, blur=settings.blur, metres=resolution)
+    )
+
+    report.heading(tr("Images"))
+    header = [tr("Image"), tr("Scene"), tr("Cells"), tr("Outliers"), tr("Contrast explained (%)")]
+    rows = [
+        [
+            *(s.label.description, s.scene or "–", s.trained_on, s.faulty, round(100 * s.explained)),
+            *(s.mismatch, s.footprint.describe()),
+        ]
+        for s in summaries
+    ]
+    report.table([*header, tr("Largest mismatch (K)"), tr("Footprint")], rows, digits=3)
+    if empty:
+        report.paragraph(tr("Bands left empty for lack of clear coarse cells: {count}.").format(count=empty))
+
+    report.heading(tr("Method"))
+    report.paragraph(shown.method, *shown.notes)
+    report.paragraph(tr("Residuals: {how}.").format(how=RESIDUALS[settings.residuals]))
+    report.write(path)
+
+
+def _weights(weights: Mapping[str, float]) -> Figure:
+    names = sorted(weights, key=lambda name: abs(weights[name]))
+    figure, (plot,) = panels(height=0.9 + 0.22 * len(names))
+    values = [weights[name] for name in names]
+    plot.barh(
+        [literal(name) for name in names], values, color=[RED if value > 0 else BLUE for value in values]
+    )
+    plot.set_xlabel("K")
+    return figure

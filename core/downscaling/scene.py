@@ -1,0 +1,110 @@
+"""The fine predictors of one date, read tile by tile."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..data.arrays import Booleans, Floats
+from ..data.grid import Grid, Window
+from ..data.raster_files import Band
+from ..data.raster_writer import BLOCK
+from ..data.stack import read_bands
+from ..errors import InputError
+from ..feedback import Feedback
+from ..satellite.index_names import REFLECTANCE
+from ..satellite.indices import check_reflectance
+from ..threads import in_parallel
+from ..translation import tr
+
+Layers = dict[str, Floats]
+ELEVATION, RISE_EAST, RISE_SOUTH = TERRAIN = ("elevation", "rise to the east", "rise to the south")
+
+_KEPT_VALUES = 50_000_000
+_SAMPLED_TILES = 8
+_SAMPLE_SIZE = 12_000
+# Small enough for a processor's cache, with some thirty features.
+_CHUNK = (32, 2048)
+
+
+@dataclass(frozen=True)
+class Scene:
+    grid: Grid
+    bands: Mapping[str, Band]
+    """Reflectance under its usual names, the DEM as `elevation`, and any others."""
+    _kept: dict[Window, Layers] = field(default_factory=dict, init=False, compare=False, repr=False)
+
+    @property
+    def tiles(self) -> list[Window]:
+        """As wide as most scenes, so that a file in strips is decoded only once."""
+        return self.grid.windows(BLOCK, 32 * BLOCK)
+
+    @property
+    def label(self) -> str:
+        return max(band.when.label for band in self.bands.values())
+
+    def read(self, window: Window) -> Layers:
+        if window in self._kept:
+            return self._kept[window]
+        grid = self.grid.part(window)
+        surface = {name: band for name, band in self.bands.items() if name != ELEVATION}
+        layers = dict(zip(surface, read_bands(list(surface.values()), grid))) if surface else {}
+        if ELEVATION in self.bands:
+            layers.update(_terrain(read_bands([self.bands[ELEVATION]], grid.padded(1))[0], grid))
+        if self.grid.size * len(layers) <= _KEPT_VALUES:
+            self._kept[window] = layers
+        return layers
+
+    def chunks(self, window: Window) -> Iterator[tuple[Window, Layers, Booleans]]:
+        """The parts of a tile that hold data: where in the tile, the layers without NaN, and the known cells."""
+        layers = self.read(window)
+        for chunk in self.grid.part(window).windows(*_CHUNK):
+            part = {name: values[chunk.slices] for name, values in layers.items()}
+            known = np.isfinite(sum(part.values()))
+            if known.all():
+                yield chunk, part, known
+            elif known.any():
+                yield chunk, {name: np.where(known, values, 0) for name, values in part.items()}, known
+
+    def sample(self, feedback: Feedback) -> Layers:
+        """Some thousand cells that have every layer, from all over the scene."""
+
+        def draw(window: Window) -> Layers:
+            layers = self.read(window)
+            count = min(
+                window.height * window.width, 8 * _SAMPLE_SIZE * window.height // self.grid.height + 500
+            )
+            cells = np.sort(
+                np.random.default_rng(window.row).choice(window.height * window.width, count, False)
+            )
+            return {name: values[np.divmod(cells, window.width)] for name, values in layers.items()}
+
+        stride = -(-len(self.tiles) // _SAMPLED_TILES)
+        drawn: list[Layers] = []
+        for first in np.roll(range(stride), -(stride // 2)):
+            drawn += in_parallel(draw, self.tiles[first::stride], feedback)
+            sample = {name: np.concatenate([part[name] for part in drawn]) for name in drawn[0]}
+            whole = np.flatnonzero(np.isfinite(sum(sample.values())))
+            if len(whole) >= _SAMPLE_SIZE / 10:
+                break
+        if not len(whole):
+            empty = [name for name in self.bands if np.isnan(sample[name]).all()]
+            raise InputError(
+                tr(
+                    "No fine cell has a value in every predictor ({names}). Check their areas and nodata."
+                ).format(names=", ".join(empty or self.bands))
+            )
+        for name in sample.keys() & set(REFLECTANCE):
+            check_reflectance(name, sample[name])
+        return {name: values[whole[:: -(-len(whole) // _SAMPLE_SIZE)]] for name, values in sample.items()}
+
+
+def _terrain(padded: Floats, grid: Grid) -> Layers:
+    across, down = (2 * np.copysign(grid.spacing(), [grid.dx, -grid.dy])).astype(np.float32)
+    return {
+        ELEVATION: padded[1:-1, 1:-1],
+        RISE_EAST: np.nan_to_num((padded[1:-1, 2:] - padded[1:-1, :-2]) / across, copy=False),
+        RISE_SOUTH: np.nan_to_num((padded[2:, 1:-1] - padded[:-2, 1:-1]) / down, copy=False),
+    }

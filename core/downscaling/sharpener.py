@@ -1,0 +1,178 @@
+"""Sharpens the coarse images that belong to one fine scene: average the features, fit, predict, correct."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..data.arrays import Booleans, Floats
+from ..data.grid import Window
+from ..data.staging import write_error
+from ..errors import InputError
+from ..feedback import Feedback
+from ..threads import in_parallel
+from ..translation import tr
+from .canvas import Canvas
+from .correction import Corrected, correct
+from .lattice import MARGIN, Lattice, by_cell
+from .methods import regression_for
+from .options import Footprint, Settings
+from .overlay import Sums, add_into, overlay
+from .regression import Fit, Training
+from .scene import Scene
+from .structure import find_structure, footprint_means
+
+LEAST_CELLS = 16
+# The share of a coarse cell that the predictors must show for it to be learnt from.
+_LEAST_SEEN = 0.7
+
+
+class TooFewCells(InputError):
+    """In a series, such a date is passed over."""
+
+
+@dataclass(frozen=True)
+class Sharpened:
+    """Valid until the next image is sharpened in the same scratch folder."""
+
+    map: Corrected
+    fit: Fit
+    footprint: Footprint
+    usable: Booleans
+    """The coarse cells that were learnt from."""
+    faulty: int
+    """Coarse cells that were left out of the fit as outliers."""
+
+
+class Sharpener:
+    def __init__(
+        self,
+        scene: Scene,
+        lattice: Lattice,
+        settings: Settings,
+        scratch: Path,
+        feedback: Feedback,
+        coarse_scene: Scene | None = None,
+    ) -> None:
+        """`coarse_scene` is trained on in place of `scene`: the same layers, some from a coarse sensor."""
+        self.scene, self.lattice, self._settings = scene, lattice, settings
+        self.regression = regression_for(settings, coarse_reflectance=coarse_scene is not None)
+        _check_sizes(settings, lattice)
+        self._features = self.regression.features(scene.sample(feedback.part(0, 0.3)))
+        if coarse_scene:
+            coarse_scene.sample(feedback.part(0.3, 0.3))
+        self._sums = self._sub_cell_sums(coarse_scene or scene, feedback.part(0.3, 1))
+        try:
+            self._predicted, self._trend = (Canvas(scratch / name, scene.grid.shape) for name in "ab")
+        except OSError as error:
+            raise write_error(scratch, error.strerror or str(error)) from None
+
+    def _sub_cell_sums(self, scene: Scene, feedback: Feedback) -> Floats:
+        """The count of fine cells and the sum of each feature, as `by_cell` orders them."""
+        lattice, layers = self.lattice, len(self._features) + 1
+        room = 1 / (np.hypot(*lattice.steps.T).max() * lattice.parts)
+        block = max(size for size in (1, 2, 4, 8) if size == 1 or size < 0.7 * room)
+
+        def summed(tile: Window) -> list[Sums | None]:
+            grid, found = scene.grid.part(tile), []
+            for chunk, values, known in scene.chunks(tile):
+                feedback.check()
+                features = self._features.compute(values)
+                if not known.all():
+                    features *= known
+                sums = np.concatenate(
+                    [_block_sums(part, block) for part in (known[None].astype("f4"), features)]
+                )
+                found.append(overlay(sums, grid.part(chunk).coarsened(block, block), lattice.grid))
+            return found
+
+        total = np.zeros((layers, *lattice.grid.shape), np.float32)
+        for found in in_parallel(summed, scene.tiles, feedback):
+            for sums in found:
+                add_into(total, sums)
+        # Layer by layer and in place, since this is the largest array of the job.
+        for layer in total:
+            layer.ravel()[:] = by_cell(layer, lattice.parts).ravel()
+        return total.reshape(layers, lattice.parts**2, *lattice.coarse.padded(MARGIN).shape)
+
+    def sharpen(self, lst: Floats, feedback: Feedback) -> Sharpened:
+        """`lst` is in kelvin, on the lattice's coarse grid."""
+        lattice, settings = self.lattice, self._settings
+        seen = self._sums[0].sum(axis=0)[MARGIN:-MARGIN, MARGIN:-MARGIN] / lattice.fine_cells
+        clear = np.isfinite(lst) & (seen >= _LEAST_SEEN)
+        if clear.sum() < LEAST_CELLS:
+            raise TooFewCells(
+                tr(
+                    "Only {count} clear coarse cells lie over clear predictors, and at least {least} are needed. "
+                    "Choose a clearer date or a larger area, and check that the rasters overlap."
+                ).format(count=int(clear.sum()), least=LEAST_CELLS)
+            )
+        footprint = settings.footprint or (None if self.regression.finds_footprint else Footprint())
+        groups = self._features.groups
+        found = find_structure(lattice, self._sums, groups, lst, clear, footprint, settings.blur, feedback)
+        means = footprint_means(self._sums, lattice.kernel(found.footprint, settings.blur))
+        usable = found.usable if self.regression.finds_footprint else clear
+        training = Training(lattice, self._features, means, lst, usable, found.covariance)
+        fit = self.regression.fit(training, feedback.part(0, 0.1))
+        self._predict(fit, _limits(fit.fitted[usable]), feedback.part(0.1, 0.6))
+        limits = _limits(lst[np.isfinite(lst) & (seen > 0)])
+        corrected = correct(
+            self._predicted,
+            self._trend,
+            lattice,
+            lst,
+            fit.fitted,
+            found,
+            settings,
+            limits,
+            feedback.part(0.6, 1),
+        )
+        return Sharpened(corrected, fit, found.footprint, usable, int((clear & ~usable).sum()))
+
+    def _predict(self, fit: Fit, limits: tuple[float, float], feedback: Feedback) -> None:
+        def predict(tile: Window) -> None:
+            grid = self.scene.grid.part(tile)
+            trend = np.full(grid.shape, np.nan, np.float32)
+            for chunk, values, known in self.scene.chunks(tile):
+                feedback.check()
+                predicted = fit.predict(self._features.compute(values), grid.part(chunk))
+                np.copyto(trend[chunk.slices], predicted.clip(*limits), where=known)
+            self._predicted.write(tile, trend)
+
+        for _ in in_parallel(predict, self.scene.tiles, feedback):
+            pass
+
+
+def _limits(coarse: Floats) -> tuple[float, float]:
+    """Fine cells reach beyond the coarse ones' range, but not without end."""
+    margin = float(np.clip(np.ptp(coarse), 6, 12))
+    return float(coarse.min()) - margin, float(coarse.max()) + margin
+
+
+def _block_sums(layers: Floats, size: int) -> Floats:
+    count, height, width = layers.shape
+    if height % size or width % size:
+        layers = np.pad(layers, ((0, 0), (0, -height % size), (0, -width % size)))
+    ones = np.ones(size, np.float32)
+    rows = ones @ layers.reshape(-1, size, layers.shape[2])
+    return (rows.reshape(-1, size) @ ones).reshape(count, -1, layers.shape[2] // size)
+
+
+def _check_sizes(settings: Settings, lattice: Lattice) -> None:
+    footprint, most = settings.footprint or Footprint(), 0.55 * lattice.cell_size
+    if max(footprint.sigma, math.hypot(footprint.east, footprint.north)) > most:
+        raise InputError(
+            tr(
+                "The footprint's blur and its shift may each be at most {most:,.0f} m for these coarse cells."
+            ).format(most=most)
+        )
+    if settings.blur > 1.5 * lattice.cell_size:
+        raise InputError(
+            tr(
+                "A blur of {blur:,.0f} m would wipe out all detail within coarse cells of {cell:,.0f} m. "
+                "Set BLUR to about twice the fine cells' size, or to 0."
+            ).format(blur=settings.blur, cell=lattice.cell_size)
+        )

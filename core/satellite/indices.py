@@ -1,0 +1,185 @@
+"""Spectral indices from named reflectance bands."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.intervals import Interval
+from ..data.labels import Label
+from ..data.raster_files import Band
+from ..data.raster_writer import BLOCK, RasterOutput
+from ..data.stack import Source, Stack, read_bands
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..threads import in_parallel
+from ..tiles import Tile, write_tiles
+from ..translation import tr
+from .index_names import INDEX_BANDS, REFLECTANCE
+
+Bands = Mapping[str, Floats]
+
+_SPELLINGS = {"nir": "nir|nir08", "swir1": "swir_?1|swir16", "swir2": "swir_?2|swir22"}
+_HIGHEST_TYPICAL_REFLECTANCE = 1.6
+_SAMPLED_TILES = 12
+
+
+def _ratio(above: Floats, below: Floats, least: float = 1e-6) -> Floats:
+    return above / np.where(abs(below) < least, np.float32(np.nan), below)
+
+
+def normalised_difference(first: Floats, second: Floats) -> Floats:
+    return _ratio(first - second, first + second)
+
+
+def _nddi(bands: Bands) -> Floats:
+    greenness, moisture = (normalised_difference(bands["nir"], bands[name]) for name in ("red", "swir2"))
+    return _ratio(greenness - moisture, greenness + moisture, 0.01)
+
+
+FORMULAS: dict[str, Callable[[Bands], Floats]] = {
+    "ndvi": lambda b: normalised_difference(b["nir"], b["red"]),
+    "evi": lambda b: _ratio(2.5 * (b["nir"] - b["red"]), b["nir"] + 6 * b["red"] - 7.5 * b["blue"] + 1, 0.01),
+    "savi": lambda b: 1.5 * (b["nir"] - b["red"]) / (b["nir"] + b["red"] + 0.5),
+    "ndbi": lambda b: normalised_difference(b["swir1"], b["nir"]),
+    "mndwi": lambda b: normalised_difference(b["green"], b["swir1"]),
+    "ndwi": lambda b: normalised_difference(b["green"], b["nir"]),
+    "nmdi": lambda b: normalised_difference(b["nir"], b["swir1"] - b["swir2"]),
+    "nddi": _nddi,
+    "sand_index": lambda b: normalised_difference(b["red"], b.get("coastal", b["blue"])),
+}
+"""For reflectances that are not negative. NaN where a denominator is about zero."""
+
+
+def vegetation_fraction(ndvi: Floats, bare: float, full: float) -> Floats:
+    return 1 - np.clip((full - ndvi) / (full - bare), 0, 1) ** 0.625
+
+
+def ndvi_range(ndvi: Floats) -> tuple[float, float]:
+    """Of bare soil and of full cover: the scene's extremes, without water and stray cells."""
+    land = ndvi[ndvi > 0]
+    bare, full = map(float, np.percentile(land, [1, 99])) if land.size else (0.0, 1.0)
+    return bare, max(full, bare + 0.01)
+
+
+def reflectance_names(names: Collection[str]) -> dict[str, str]:
+    """Which of `names` is each reflectance band: its own name, or the only one that ends in it."""
+    found = {}
+    for band in ("coastal", *REFLECTANCE):
+        matches = [name for name in names if re.search(rf"(^|_)({_SPELLINGS.get(band, band)})$", name)]
+        if band in names or len(matches) == 1:
+            found[band] = band if band in names else matches[0]
+    return found
+
+
+def require_bands(needed: Iterable[str], present: Collection[str], purpose: str) -> None:
+    if missing := [band for band in dict.fromkeys(needed) if band not in present]:
+        raise InputError(
+            tr(
+                "{purpose} needs bands named {missing}; there are: {present}. Bands are never guessed from their "
+                "order. Use the Landsat, Sentinel-2 or MODIS importer, or name the bands or their files so."
+            ).format(purpose=purpose, missing=", ".join(missing), present=", ".join(list(present)[:20]))
+        )
+
+
+def check_reflectance(name: str, values: Floats) -> None:
+    known = values[np.isfinite(values)]
+    if known.size and (typical := float(np.median(known))) > _HIGHEST_TYPICAL_REFLECTANCE:
+        raise InputError(
+            tr(
+                "The band '{name}' has values around {typical:,.0f}, but reflectance runs from 0 to 1. Apply the "
+                "product's scale and offset first: the Landsat, Sentinel-2 and MODIS importers do."
+            ).format(name=name, typical=typical)
+        )
+
+
+def write_indices(
+    rasters: Sequence[Source],
+    indices: Sequence[str],
+    output: str | Path,
+    *,
+    bare_ndvi: float | None = None,
+    full_ndvi: float | None = None,
+    feedback: Feedback = SILENT,
+) -> None:
+    """A band for each date and index, on the grid of the finest band used."""
+    if not indices:
+        raise InputError(tr("No index is chosen. Tick at least one."))
+    stack = Stack.open(*rasters, need_crs=False)
+    names = reflectance_names(stack.names)
+    present = dict.fromkeys([*names, *(name for name in stack.names if name not in names.values())])
+    for index in indices:
+        require_bands(INDEX_BANDS[index], present, index.upper())
+    needed = {band for index in indices for band in INDEX_BANDS[index]}
+    if "sand_index" in indices:
+        needed |= names.keys() & {"coastal"}
+    scenes = _scenes({band: stack.series(name) for band, name in names.items() if band in needed}, feedback)
+    dates = list(scenes)
+    grid = min((band.grid for band in scenes[dates[0]].values()), key=lambda g: abs(g.dx * g.dy))
+    windows = grid.windows(BLOCK, 4 * BLOCK)
+    sampled = [
+        grid.part(windows[int(i)])
+        for i in np.unique(np.linspace(0, len(windows) - 1, _SAMPLED_TILES, dtype=int))
+    ]
+
+    def survey(when: Interval) -> tuple[float, float]:
+        bands = list(scenes[when].values())
+        cells = [read_bands(bands, part).reshape(len(bands), -1)[:, ::7] for part in sampled]
+        sample = dict(zip(scenes[when], np.maximum(np.concatenate(cells, axis=1), 0)))
+        for name, values in sample.items():
+            check_reflectance(name, values)
+        bare, full = ndvi_range(FORMULAS["ndvi"](sample)) if "vegetation_fraction" in indices else (0.0, 1.0)
+        return bare if bare_ndvi is None else bare_ndvi, full if full_ndvi is None else full_ndvi
+
+    ranges = dict(zip(dates, in_parallel(survey, dates, feedback.part(0, 0.15))))
+    for when, (bare, full) in ranges.items() if "vegetation_fraction" in indices else ():
+        if bare >= full:
+            raise InputError(
+                tr(
+                    "The NDVI of bare soil ({bare:.2f}) must be below that of full cover ({full:.2f})."
+                ).format(bare=bare, full=full)
+            )
+        feedback.info(
+            tr("{band} runs from an NDVI of {bare:.3f} to one of {full:.3f}.").format(
+                band=Label("vegetation_fraction", when).description, bare=bare, full=full
+            )
+        )
+
+    def compute(tile: Tile) -> list[Floats]:
+        when = dates[tile.bands.start // len(indices)]
+        # Atmospheric correction leaves dark water slightly negative, which would blow up every ratio.
+        bands = dict(zip(scenes[when], np.maximum(read_bands(list(scenes[when].values()), tile.grid), 0)))
+        layers = [
+            FORMULAS[index](bands)
+            if index in FORMULAS
+            else vegetation_fraction(FORMULAS["ndvi"](bands), *ranges[when])
+            for index in indices
+        ]
+        return [np.array(layers)]
+
+    labels = [Label(index, when, "1") for when in dates for index in indices]
+    write_tiles(
+        grid, [RasterOutput(output, labels)], compute, feedback.part(0.15, 1), bands_at_once=len(indices)
+    )
+
+
+def _scenes(series: Mapping[str, Sequence[Band]], feedback: Feedback) -> dict[Interval, dict[str, Band]]:
+    """The bands of each date that has them all."""
+    by_date: dict[Interval, dict[str, Band]] = {}
+    for name, bands in series.items():
+        for band in bands:
+            by_date.setdefault(band.when, {})[name] = band
+    whole = {when: bands for when, bands in sorted(by_date.items()) if len(bands) == len(series)}
+    if not whole:
+        raise InputError(
+            tr("No date has all of the bands {names}. Give bands of the same scene.").format(
+                names=", ".join(series)
+            )
+        )
+    if len(whole) < len(by_date):
+        feedback.warn(
+            tr("Dates left out for lack of a band: {count}.").format(count=len(by_date) - len(whole))
+        )
+    return whole

@@ -1,0 +1,254 @@
+"""Scores any map or series against points or against a reference raster."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import time
+from pathlib import Path
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.grid import Grid, Window
+from ..data.intervals import Interval, matching
+from ..data.labels import plain_name
+from ..data.raster_writer import BLOCK
+from ..data.resampling import automatic, covering
+from ..data.samples import Samples
+from ..data.stack import Source, Stack
+from ..data.staging import all_or_nothing
+from ..data.table_writer import write_table
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..threads import in_parallel
+from ..translation import tr
+from .map_pairs import at_map_periods
+from .scores import Scores, score
+from .tally import scores_of, tally
+
+_PLOTTED_PAIRS = 200_000
+_ZERO_CELSIUS = 273.15
+_CELSIUS, _KELVIN = (-90, 80), (183, 353)
+
+
+@dataclass(frozen=True)
+class Validation:
+    scores: Scores
+    by_date: dict[str, Scores]
+    by_station: dict[str, Scores]
+    observed: Floats
+    predicted: Floats
+    """Both are a sample where the reference is a raster."""
+    unit: str
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class MapSeries:
+    """The bands of one name."""
+
+    stack: Stack
+    name: str
+
+    @classmethod
+    def open(cls, sources: Sequence[Source], name: str, parameter: str, like: str = "") -> MapSeries:
+        """Without `name`: the only one there is, or the one called `like`."""
+        stack = Stack.open(*sources)
+        name = plain_name(name) or (stack.names[0] if len(stack.names) == 1 else like * (like in stack.names))
+        if not name:
+            raise InputError(
+                tr("There are several bands to choose from: {names}. Name one in {parameter}.").format(
+                    names=", ".join(stack.names[:20]), parameter=parameter
+                )
+            )
+        return cls(Stack(stack.series(name)), name)
+
+    @property
+    def periods(self) -> list[Interval]:
+        return [band.when for band in self.stack.series(self.name)]
+
+    @property
+    def unit(self) -> str:
+        return self.stack.bands[0].label.unit
+
+    def read(self, period: Interval, grid: Grid) -> Floats:
+        """An undated period stands for the only one there is."""
+        return self.stack.read(self.name, [period if period.dated else self.periods[0]], grid)[0]
+
+
+def validate_at_points(
+    mapped: MapSeries,
+    samples: Samples,
+    *,
+    uncertainty: MapSeries | None = None,
+    time_of_day: time | None = None,
+    output: str | Path = "",
+    report: str | Path = "",
+    feedback: Feedback = SILENT,
+) -> Validation:
+    """Each point meets the cell that holds it. `output` gets the pairs."""
+    _require_one_if_undated(mapped.periods, [samples.periods[p] for p in np.unique(samples.period)])
+    samples = at_map_periods(samples, mapped.periods, mapped.name, time_of_day)
+
+    def at_rows(series: MapSeries) -> Floats:
+        periods = [period if period.dated else series.periods[0] for period in samples.periods]
+        values = np.full(len(samples), np.nan)
+        for first in range(0, len(periods), 32):
+            feedback.progress(first / len(periods))
+            found = series.stack.sample(series.name, periods[first : first + 32], samples.stations.places)
+            rows = np.flatnonzero((samples.period >= first) & (samples.period < first + 32))
+            values[rows] = found[(samples.period[rows] - first) % len(found), samples.station[rows]]
+        return values
+
+    predicted = at_rows(mapped)
+    sd = at_rows(uncertainty) if uncertainty else None
+    paired = np.isfinite(predicted)
+    samples = samples.without(~paired, tr("the map has no value at that place and date"))
+    if not len(samples):
+        raise InputError(
+            tr("No point has a value of the map at its date. Check the coordinates and the dates.")
+        )
+    predicted, sd = predicted[paired], None if sd is None else sd[paired]
+    offset = _kelvin_offset(float(np.median(samples.value)), float(np.median(predicted)), mapped.unit)
+    observed = samples.value + offset
+    notes = [*samples.notes, *_converted(offset)]
+    notes += [
+        tr("Rows left out ({reason}): {count:,}.").format(reason=r, count=n)
+        for r, n in samples.left_out.items()
+    ]
+    stations = samples.stations.ids[samples.station]
+    dates = np.array([period.label for period in samples.periods])[samples.period]
+
+    def by(keys: np.ndarray) -> dict[str, Scores]:
+        order = np.argsort(keys, kind="stable")
+        names, firsts = np.unique(keys[order], return_index=True)
+        return {
+            str(name): score(observed[rows], predicted[rows], None if sd is None else sd[rows])
+            for name, rows in zip(names, np.split(order, firsts[1:]))
+        }
+
+    result = Validation(
+        score(observed, predicted, sd), by(dates), by(stations), observed, predicted, mapped.unit, notes
+    )
+    columns = {
+        "station": stations,
+        "date": dates,
+        "observed": observed,
+        "predicted": predicted.astype(np.float32),
+    }
+    columns |= {"error": (predicted - observed).round(6)} | (
+        {} if sd is None else {"sd": sd.astype(np.float32)}
+    )
+    with all_or_nothing():
+        if output:
+            write_table(output, columns, samples.stations.places.take(samples.station))
+        return _finish(result, mapped.name, report, feedback)
+
+
+def validate_on_raster(
+    mapped: MapSeries,
+    reference: MapSeries,
+    *,
+    uncertainty: MapSeries | None = None,
+    output: str | Path = "",
+    report: str | Path = "",
+    feedback: Feedback = SILENT,
+) -> Validation:
+    """The finer of the two, in space and in time, is averaged to the coarser. `output` gets each date's scores."""
+    _require_one_if_undated(mapped.periods, reference.periods)
+    averaged = automatic(mapped.stack.grid, reference.stack.grid) == "average"
+    grid, other = (reference.stack.grid, mapped.stack.grid)[:: 1 if averaged else -1]
+    if not (window := covering(grid, other)):
+        raise InputError(tr("The map and the reference do not overlap. Check their areas and their CRS."))
+    grid = grid.part(window)
+    shorter, longer = sorted((mapped.periods, reference.periods), key=lambda periods: periods[0].length)
+    periods = shorter if not longer[0].dated else [period for period in longer if matching(period, shorter)]
+    windows = grid.windows(2 * BLOCK, 8 * BLOCK)
+    tasks = [(period, window) for period in periods for window in windows]
+    step = max(grid.size * len(periods) // _PLOTTED_PAIRS, 1) | 1
+    # The uncertainty of single cells says nothing of their mean.
+    cell_sd = None if averaged else uncertainty
+
+    def compare(offset: float, task: tuple[Interval, Window]) -> tuple[Floats, Floats]:
+        period, part = task[0], grid.part(task[1])
+        observed, predicted = reference.read(period, part) + np.float32(offset), mapped.read(period, part)
+        both = np.isfinite(observed) & np.isfinite(predicted)
+        sums = tally(observed, predicted, cell_sd.read(period, part) if cell_sd else None)
+        return sums, np.array([observed[both][::step], predicted[both][::step]])
+
+    one_by_one = in_parallel(lambda task: compare(0, task), tasks, feedback.worker())
+    pairs = next((found for _, found in one_by_one if found.size), None)
+    if pairs is None:
+        raise InputError(
+            tr("The map and the reference share no cell at any date. Check their dates and areas.")
+        )
+    offset = _kelvin_offset(float(np.median(pairs[0])), float(np.median(pairs[1])), mapped.unit)
+    sums, plotted = zip(*in_parallel(lambda task: compare(offset, task), tasks, feedback))
+    totals = np.reshape(sums, (len(periods), len(windows), -1)).sum(axis=1)
+    by_date = {period.label: scores_of(total) for period, total in zip(periods, totals) if total[0]}
+    notes = [tr("Compared in cells of {metres:,.0f} m.").format(metres=math.sqrt(math.prod(grid.spacing())))]
+    if unmatched := len(longer) - len(by_date) if longer[0].dated else 0:
+        notes.append(tr("Dates left out for lack of a counterpart: {count:,}.").format(count=unmatched))
+    observed, predicted = np.concatenate(plotted, axis=1)
+    notes += _converted(offset)
+    result = Validation(scores_of(totals.sum(axis=0)), by_date, {}, observed, predicted, mapped.unit, notes)
+    with all_or_nothing():
+        if output:
+            names = ("count", "bias", "mae", "rmse", "r2", "nse", "coverage")
+            columns = {
+                name: np.array([getattr(scores, name) for scores in by_date.values()]) for name in names
+            }
+            write_table(output, {"date": np.array(list(by_date)), **columns})
+        return _finish(result, mapped.name, report, feedback)
+
+
+def _require_one_if_undated(first: Sequence[Interval], second: Sequence[Interval]) -> None:
+    if first[0].dated != second[0].dated and (count := max(len(first), len(second))) > 1:
+        raise InputError(
+            tr(
+                "One side has {count:,} dates and the other has none, so they cannot be paired. Give the table a date "
+                "column, or put the date into the raster's file name (lst_2020-09-27.tif)."
+            ).format(count=count)
+        )
+
+
+def _kelvin_offset(observed: float, predicted: float, unit: str) -> float:
+    """What brings the reference to the map's scale, where one is plainly in kelvin and the other in Celsius."""
+    temperature = plain_name(unit) in ("", "k", "kelvin", "c", "degc", "deg_c", "celsius", "degrees_celsius")
+    apart = predicted - observed
+    low, high = sorted((observed, predicted))
+    plausible = _CELSIUS[0] < low < _CELSIUS[1] and _KELVIN[0] < high < _KELVIN[1]
+    return (
+        math.copysign(_ZERO_CELSIUS, apart)
+        if temperature and plausible and abs(abs(apart) - _ZERO_CELSIUS) < 25
+        else 0
+    )
+
+
+def _converted(offset: float) -> list[str]:
+    if not offset:
+        return []
+    if offset > 0:
+        return [tr("The reference is read as Celsius, and converted to the map's kelvin.")]
+    return [tr("The reference is read as kelvin, and converted to the map's Celsius.")]
+
+
+def _finish(result: Validation, name: str, report: str | Path, feedback: Feedback) -> Validation:
+    for note in result.notes:
+        feedback.info(note)
+    feedback.info(verdict(result))
+    if report:
+        from .map_report import write_report
+
+        write_report(report, name, result)
+    return result
+
+
+def verdict(result: Validation) -> str:
+    scores = result.scores
+    return tr("Over {count:,} pairs, the RMSE is {rmse}, the MAE {mae} and the bias {bias}.").format(
+        count=scores.count,
+        **{name: f"{getattr(scores, name):.3g} {result.unit}".strip() for name in ("rmse", "mae", "bias")},
+    )
