@@ -53,6 +53,7 @@ class Additive(Learner):
     """On the second differences of the splines' coefficients; 0 to estimate one for each predictor."""
 
     needs_scaling = False
+    suits_single_dates = True
 
     def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
         low, span = x.min(axis=0).astype(float), np.ptp(x, axis=0).astype(float)
@@ -87,8 +88,8 @@ class Additive(Learner):
         for _ in range(1 if self.penalty else 15):
             inverse = np.linalg.inv(ridged + np.kron(np.diag(penalties), rough))
             weights = inverse @ right
-            squares = max(rows - 2 * weights @ right + weights @ products @ weights, 1e-9 * rows)
-            noise = squares / max(rows - np.sum(inverse * products), 1)
+            squares = max(rows - float(2 * weights @ right - weights @ products @ weights), 1e-9 * rows)
+            noise = squares / max(rows - float(np.sum(inverse * products)), 1)
             own = np.einsum("aiaj,ij->a", inverse.reshape(count, size, count, size), rough)
             roughness = ((weights.reshape(count, size) @ differences.T) ** 2).sum(axis=1)
             penalties = (noise * (size - 2 - penalties * own) / (roughness + 1e-14)).clip(1e-2, 1e6)

@@ -50,9 +50,10 @@ class Forest(Learner):
         if len(np.unique(origin.site)) == len(y) and self.trees >= _TREES_IN_A_FOLD and not self.detrend:
             fitted, unseen = self._grow(x, y, feedback, out_of_bag=True)
             return fitted, Prediction(unseen, np.ones(len(y)))
-        fitted_to_all = self.fit(x, y, feedback.part(0, 0.6))
-        smaller = replace(self, trees=min(self.trees, _TREES_IN_A_FOLD))
-        return fitted_to_all, smaller.held_out(x, y, folds, feedback.part(0.6, 1))
+        return super().fit_and_hold_out(x, y, folds, feedback, origin)
+
+    def lighter(self) -> Learner:
+        return replace(self, trees=min(self.trees, _TREES_IN_A_FOLD))
 
     def _grow(self, x: Floats, y: Floats, feedback: Feedback, *, out_of_bag: bool) -> tuple[Trees, Floats]:
         """The trees of RandomForestRegressor, whose overhead is most of the time on a few hundred rows."""
@@ -87,3 +88,10 @@ class Forest(Learner):
             nodes += some
             unseen += sums
         return Trees.join(nodes, x.shape[1], 1 / self.trees), unseen[0] / np.maximum(unseen[1], 1)
+
+
+@dataclass(frozen=True)
+class SpatialForest(Forest):
+    """RFSI. Its rows also hold the values of the nearest stations on that date, and their distances."""
+
+    neighbours: int = setting(7, 1, 50)

@@ -73,6 +73,8 @@ class SupportVectors(Learner):
     epsilon: float = setting(0.1, 0, 10)
     """Errors up to this many standard deviations cost nothing."""
 
+    suits_single_dates = True
+
     def approximation(self, rows: int) -> str:
         if rows <= _ROWS_FOR_SVR:
             return ""

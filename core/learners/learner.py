@@ -58,6 +58,8 @@ class Learner(ABC):
     """Learn what a linear regression leaves, so that slopes carry on beyond the training data."""
 
     needs_scaling: ClassVar[bool] = True
+    suits_single_dates: ClassVar[bool] = False
+    """Whether one date's stations are enough for it, and a fit for each date is quick."""
 
     def __post_init__(self) -> None:
         for declared in fields(self):
@@ -115,7 +117,11 @@ class Learner(ABC):
     ) -> tuple[Regressor, Prediction]:
         """The fit to all rows, and predictions that did not see each row's site. A forest has a shortcut."""
         fitted = self.fit(x, y, feedback.part(0, 0.3), origin)
-        return fitted, self.held_out(x, y, folds, feedback.part(0.3, 1), origin)
+        return fitted, self.lighter().held_out(x, y, folds, feedback.part(0.3, 1), origin)
+
+    def lighter(self) -> Learner:
+        """Nearly as accurate and quicker, for the many fits that only measure an error."""
+        return self
 
     def approximation(self, rows: int) -> str:
         """What is done differently with this many rows; empty if nothing is."""
@@ -127,7 +133,7 @@ class Learner(ABC):
         return ", ".join(f"{item.name}={getattr(self, item.name):g}" for item in fields(self))
 
     def with_settings(self, settings: Mapping[str, float]) -> Learner:
-        kinds = {item.name: type(item.default) for item in fields(self)}
+        kinds: dict[str, Any] = {item.name: type(item.default) for item in fields(self)}
         for name, value in settings.items():
             if name not in kinds:
                 raise InputError(
@@ -178,7 +184,8 @@ class Standardised(Regressor):
     inner: Regressor
 
     def predict(self, x: Floats) -> Floats:
-        z = (x - self.centre) * self.factor
+        z = x - self.centre
+        z *= self.factor
         return self.mean + z @ self.slopes + self.scale * self.inner.predict(z).astype(float)
 
     def spread(self, x: Floats) -> Floats | None:

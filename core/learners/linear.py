@@ -34,6 +34,7 @@ class Plane(Regressor):
 @dataclass(frozen=True)
 class Linear(Learner):
     needs_scaling = False
+    suits_single_dates = True
 
     def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
         return _plane(x, np.column_stack([_design(x), y]))
@@ -65,6 +66,7 @@ class Errors:
 @dataclass(frozen=True)
 class Gls(Learner):
     needs_scaling = False
+    suits_single_dates = True
 
     def approximation(self, rows: int) -> str:
         if rows <= _ROWS_IN_A_BLOCK:

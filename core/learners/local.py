@@ -26,6 +26,7 @@ class Gwr(Learner):
     shrinkage: float = setting(0.2, 0, 1e6, (0.01, 0.2, 2.0))
 
     needs_scaling = False
+    suits_single_dates = True
 
     def approximation(self, rows: int) -> str:
         if self.neighbours or rows <= JUDGED_ROWS:

@@ -12,9 +12,6 @@ from ..data.arrays import Floats
 from ..feedback import Feedback
 from .learner import Learner, Origin, Regressor, in_pieces, setting
 
-# With up to this many rows, all distances by one matrix product are quicker than a search tree.
-_FEW_ROWS = 600
-
 
 @dataclass(frozen=True)
 class NeighbourMean(Regressor):
@@ -23,8 +20,9 @@ class NeighbourMean(Regressor):
     count: int
 
     def predict(self, x: Floats) -> Floats:
-        if len(self.points) <= _FEW_ROWS:
-            return in_pieces(self._by_products, x, 65_536 // len(self.points))
+        # A search tree loses to one matrix product unless there are many rows for the number of predictors.
+        if len(self.points) <= min(12 * 2 ** self.points.shape[1], 5000):
+            return in_pieces(self._by_products, x, max(65_536 // len(self.points), 32))
         return in_pieces(self._by_tree, x, 262_144 // self.count)
 
     @cached_property
@@ -40,14 +38,16 @@ class NeighbourMean(Regressor):
         squares = x @ (-2 * self.points.T)
         squares += np.einsum("ij,ij->i", self.points, self.points)
         last = np.partition(squares, self.count - 1, axis=1)[:, self.count - 1 : self.count]
-        sums = (squares <= last) @ np.column_stack([self.values, np.ones(len(self.values))])
-        return sums[:, 0] / sums[:, 1]
+        row, point = np.divmod(np.flatnonzero(squares <= last), len(self.points))
+        return np.bincount(row, self.values[point], len(x)) / np.bincount(row, minlength=len(x))
 
 
 @dataclass(frozen=True)
 class Neighbours(Learner):
     detrend: bool = setting(True, 0, 1)
     neighbours: int = setting(10, 1, 1000, (3, 5, 10, 20, 40))
+
+    suits_single_dates = True
 
     def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
         return NeighbourMean(np.ascontiguousarray(x), y, min(self.neighbours, len(y)))

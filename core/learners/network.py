@@ -27,7 +27,7 @@ class Layers(Regressor):
 
     def predict(self, x: Floats) -> Floats:
         def forward(some: Floats) -> Floats:
-            signal = some.astype(np.float32)
+            signal: Floats = some.astype(np.float32)
             for weights, bias in zip(self.weights[:-1], self.biases):
                 signal = signal @ weights
                 signal += bias

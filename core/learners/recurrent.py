@@ -16,8 +16,9 @@ from ..data.arrays import Floats
 from ..errors import require
 from ..feedback import Feedback
 from .learner import SEED, Learner, Origin, Regressor, in_pieces, setting
-from .network import BATCH, independent_rows
+from .network import independent_rows
 
+_BATCH = 192
 # PyTorch's number of threads belongs to the whole process.
 _one_at_a_time = threading.Lock()
 
@@ -65,7 +66,7 @@ class Lstm(Learner):
     window: int = setting(3, 0, 30)
     units: int = setting(16, 1, 256, (8, 16, 48))
     decay: float = setting(1.0, 0, 1000, (0.1, 1.0, 5.0))
-    steps: int = setting(500, 1, 1_000_000)
+    steps: int = setting(300, 1, 1_000_000)
     rate: float = setting(0.02, 1e-6, 1)
 
     directions: ClassVar[int] = 1
@@ -88,7 +89,7 @@ class Lstm(Learner):
             try:
                 for step in range(self.steps):
                     feedback.progress(step / self.steps)
-                    rows = torch.tensor(random.integers(len(y), size=BATCH))
+                    rows = torch.tensor(random.integers(len(y), size=_BATCH))
                     states = [cell(reading[rows])[0][:, -1] for cell, reading in zip(cells, readings)]
                     optimiser.param_groups[0]["lr"] = self.rate * (1 - step / self.steps)
                     optimiser.zero_grad()

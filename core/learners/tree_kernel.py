@@ -86,5 +86,5 @@ def add_trees(
                 nodes[slot], rows[slot] = child, bits
                 next_leaf += reached & is_leaf
                 next_split += reached & ~is_leaf
-        for slot in range(first_leaf, next_leaf):
-            _add_where(totals, block * LANES, rows[slot], leaves[word(~nodes[slot])])
+        for leaf in range(first_leaf, next_leaf):
+            _add_where(totals, block * LANES, rows[leaf], leaves[word(~nodes[leaf])])

@@ -14,6 +14,7 @@ import numpy as np
 from ..compiled import can_compile, compiled
 from ..data.arrays import Floats, Integers
 from .learner import Regressor
+from .tree_tables import MOST_LEAVES, sum_by_tables
 
 # So many rows, and so many splits, fit a core's cache together.
 _ROWS_AT_ONCE = 32_768
@@ -64,7 +65,7 @@ class Trees(Regressor):
         named = np.concatenate([self.roots, self.children.ravel()]).astype(np.int64) + leaves
         if ((named < 0) | (named >= splits + leaves)).any() or (np.bincount(named) != 1).any():
             raise ValueError("a node has no parent, or two")
-        ends = np.repeat(self._bounds[1:], np.diff(self._bounds))[:, None]
+        ends = np.repeat(self.bounds[1:], np.diff(self.bounds))[:, None]
         onward = (self.children > np.arange(splits)[:, None]) & (self.children < ends)
         known = (self.feature >= 0) & (self.feature < self.columns)
         if not ((onward | (self.children < 0)).all() and known.all()):
@@ -98,10 +99,12 @@ class Trees(Regressor):
         if x.shape[1] != self.columns:
             raise ValueError(f"{x.shape[1]} predictors were given to trees that have {self.columns}")
         x = np.asarray(x, np.float32)
-        if len(x) * len(self.roots) < _SMALL_WORK:
+        if len(x) * len(self.roots) <= _SMALL_WORK:
             return self.offset + self._descend(x)
         if can_compile():
             total = self._compiled
+        elif np.diff(self.bounds).max() < MOST_LEAVES:
+            return self.offset + sum_by_tables(self, x)
         else:
             total = self._by_scikit_learn if self._scikit_learn_trees else self._descend
         order, values = self._similar_together(x), np.empty(len(x))
@@ -111,7 +114,8 @@ class Trees(Regressor):
         return self.offset + values
 
     @cached_property
-    def _bounds(self) -> Integers:
+    def bounds(self) -> Integers:
+        """Where each tree's splits start, and where the last one's end."""
         return np.append(self.roots, len(self.feature))
 
     @cached_property
@@ -145,7 +149,7 @@ class Trees(Regressor):
         blocks.reshape(-1, self.columns, LANES)[:] = padded.reshape(-1, LANES, self.columns).swapaxes(1, 2)
         firsts = np.unique(self.roots // _SPLITS_AT_ONCE, return_index=True)[1]
         for first, end in pairwise([*firsts, len(self.roots)]):
-            splits = int(self._bounds[end] - self._bounds[first])
+            splits = int(self.bounds[end] - self.bounds[first])
             arrays = self.feature, self.threshold, self.children, self.leaves
             compiled(add_trees)(blocks, totals, self.roots[first:end], splits, *arrays)
         return totals[: len(x)]
@@ -158,7 +162,7 @@ class Trees(Regressor):
         except ImportError:
             return []
         rebuilt = []
-        for first, end in pairwise(self._bounds.tolist()):
+        for first, end in pairwise(self.bounds.tolist()):
             splits, children = end - first, self.children[first:end]
             nodes = np.zeros(2 * splits + 1, library.NODE_DTYPE)
             number = children - first

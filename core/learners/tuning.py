@@ -37,7 +37,7 @@ def tune(
     """Every trial, the best first. `budget` is Optuna's number of trials; `fixed` settings keep their value."""
 
     def error(candidate: Learner, part: Feedback) -> float:
-        return score(y, candidate.held_out(x, y, folds, part).values).rmse
+        return score(y, candidate.lighter().held_out(x, y, folds, part).values).rmse
 
     return search(learner, error, how, budget, feedback, fixed=fixed)
 

@@ -163,14 +163,16 @@ def fit_gwr(
         return candidate.criterion()
 
     most = min(len(places), MOST_NEIGHBOURS)
-    return replace(model, neighbours=_least(judge, min(3 * (x.shape[1] + 2), most), most))
+    # A sample cannot tell bandwidths apart that differ by less than a tenth.
+    finest = 1.008 if len(y) <= JUDGED_ROWS else 1.1
+    return replace(model, neighbours=_least(judge, min(3 * (x.shape[1] + 2), most), most, finest))
 
 
-def _least(judge: Callable[[int], float], low: int, high: int) -> int:
+def _least(judge: Callable[[int], float], low: int, high: int, finest: float) -> int:
     """A scan first, because the criterion can have several valleys; then ever finer steps around the best."""
     scan = np.geomspace(low, high, 7)
     best, ratio = min((round(count) for count in scan[::-1]), key=judge), scan[1] / scan[0]
-    while (ratio := math.sqrt(ratio)) > 1.008:
+    while (ratio := math.sqrt(ratio)) > finest:
         best = min(best, max(math.floor(best / ratio), low), min(math.ceil(best * ratio), high), key=judge)
     return best
 

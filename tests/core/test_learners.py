@@ -50,11 +50,13 @@ def standardised(learner):
     return (learner.fit(X, Y).predict(NEW) - Y.mean()) / Y.std()
 
 
-@pytest.fixture(params=["numba", "scikit-learn", "numpy"])
+@pytest.fixture(params=["numba", "tables", "scikit-learn", "numpy"])
 def predictor(request, monkeypatch):
     monkeypatch.setattr(trees, "_SMALL_WORK", 10**12 if request.param == "numpy" else 0)
     if request.param != "numba":
         monkeypatch.setattr(trees, "can_compile", lambda: False)
+    if request.param == "scikit-learn":
+        monkeypatch.setattr(trees, "MOST_LEAVES", 0)
 
 
 def test_forest_is_scikit_learns(predictor):
@@ -172,7 +174,7 @@ def test_additive_model_bends_only_where_the_data_do():
     assert bends[1] < bends[0] / 20
 
 
-@pytest.mark.parametrize("rows", [300, 900])
+@pytest.mark.parametrize("rows", [100, 900])
 def test_neighbours_are_scikit_learns(rows):
     from sklearn.neighbors import KNeighborsRegressor
     from sklearn.pipeline import make_pipeline

@@ -1,0 +1,275 @@
+"""Any learner as a Method: features, tuning, a trend for each group of dates, then the residuals."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.samples import Samples
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..method import Method, Prediction
+from ..threads import in_parallel
+from ..translation import tr
+from ..validation.folds import sites
+from ..validation.scores import score
+from .additive import Additive
+from .boosting import Boosting, XGBoost
+from .choices import GROUPINGS, LEARNERS, Grouping, Residuals, Tuning
+from .features import Coordinate, Features, lonlat
+from .forest import Forest, SpatialForest
+from .kernels import GaussianRegression, SupportVectors
+from .learner import Learner, Origin, Regressor, some_rows
+from .linear import Gls, Linear
+from .local import Gwr
+from .model import LearnedModel
+from .nearest import NearestStations
+from .neighbours import Neighbours
+from .network import Network
+from .recurrent import BiLstm, Lstm
+from .residuals import Correction, fit_correction
+from .steps import Step
+from .trend import INNER_FOLDS, Group, Trend, group_keys
+from .tuning import search
+
+TYPES: dict[str, type[Learner]] = {
+    "forest": Forest,
+    "linear": Linear,
+    "gls": Gls,
+    "gam": Additive,
+    "neighbours": Neighbours,
+    "svr": SupportVectors,
+    "boosting": Boosting,
+    "xgboost": XGBoost,
+    "network": Network,
+    "gpr": GaussianRegression,
+    "lstm": Lstm,
+    "bilstm": BiLstm,
+    "gwr": Gwr,
+    "rfsi": SpatialForest,
+}
+
+MOST_PREDICTORS = 200
+_GROUPS_TO_TUNE_ON = 8
+_STATIONS_PER_PREDICTOR = 6
+
+
+@dataclass(frozen=True)
+class Learned(Method):
+    """Learns from all the samples' predictors. `learner` is a key of `TYPES`."""
+
+    learner: str = "forest"
+    settings: Mapping[str, float] = field(default_factory=dict)
+    """Given by hand. Tuning leaves these alone."""
+    residuals: Residuals = "none"
+    grouping: Grouping = "automatic"
+    tuning: Tuning = "off"
+    budget: int = 30
+    non_negative: bool = False
+    coordinates: bool = False
+    """Whether longitude and latitude are predictors too."""
+    bounded: tuple[str, ...] = ()
+    """Predictors whose effect is not carried beyond the range seen in training."""
+
+    def __post_init__(self) -> None:
+        self.untuned()
+
+    def untuned(self) -> Learner:
+        return TYPES[self.learner]().with_settings(self.settings)
+
+    def describe(self) -> str:
+        sentences = [f"{LEARNERS[self.learner]}."]
+        if self.tuning != "off":
+            sentences.append(tr("Its settings were tuned on inner folds that leave stations out."))
+        if self.residuals != "none":
+            sentences.append(
+                tr("Its residuals at held-out stations were interpolated for each date by {method}.").format(
+                    method=tr("ordinary kriging") if self.residuals == "kriging" else tr("inverse distance")
+                )
+            )
+        return " ".join([*sentences, tr("The uncertainty comes from errors at held-out stations.")])
+
+    def fit(self, samples: Samples, feedback: Feedback = SILENT) -> LearnedModel:
+        notes: list[str] = []
+        learner, names = self.untuned(), _varying(samples)
+        grouping = self._grouping(learner, samples, names)
+        features = self._features(learner, samples, names, grouping)
+        level = features.level(samples.periods)[samples.period]
+        groups = self._groups(samples, features, level, grouping, len(names), notes)
+        start = 0.0 if self.tuning == "off" else 0.7
+        learner = self._tuned(learner, groups, feedback.part(0, start), notes)
+        fitting = feedback.part(start, 0.95)
+
+        def fit_group(group: Group) -> tuple[Regressor, Prediction]:
+            part = fitting if len(groups) == 1 else fitting.worker()
+            return learner.fit_and_hold_out(group.x, group.y, group.folds, part, group.origin)
+
+        regressors, unseen = zip(*in_parallel(fit_group, groups, fitting))
+        used = np.concatenate([group.rows for group in groups])
+        estimates = np.concatenate([found.values for found in unseen]) + level[used]
+        observed = samples.value[used]
+        correction = fit_correction(
+            replace(
+                samples.take(used), value=observed - (estimates.clip(0) if self.non_negative else estimates)
+            ),
+            observed,
+            np.concatenate([found.sd for found in unseen]),
+            self.residuals,
+            feedback.part(0.95, 1),
+            pooled=len(np.unique(samples.period[used])) > len(groups),
+            non_negative=self.non_negative,
+        )
+        rows = np.bincount(samples.period, minlength=len(samples.periods) + 1)
+        dry = (rows >= INNER_FOLDS) & (np.bincount(samples.period, abs(samples.value), len(rows)) == 0)
+        sees_the_date = grouping == "date" or features.levels is not None or self.residuals != "none"
+        notes += [
+            tr("Settings: {settings}.").format(settings=learner.settings),
+            f"{GROUPINGS[grouping]}." if len(samples.periods) > 1 else "",
+            learner.approximation(max(len(group.y) for group in groups)),
+            self._on_structure(correction, len(np.unique(samples.period[used]))),
+        ]
+        trend = Trend(features, grouping, tuple(group.key for group in groups), regressors)
+        return LearnedModel(
+            trend, correction, self.non_negative, dry & sees_the_date, tuple(filter(None, notes))
+        )
+
+    def _grouping(self, learner: Learner, samples: Samples, names: list[str]) -> Grouping:
+        if not samples.periods[0].dated:
+            return "all"
+        if self.grouping != "automatic":
+            return self.grouping
+        rows = np.bincount(samples.period)
+        enough = rows[rows > 0].min() >= _STATIONS_PER_PREDICTOR * (len(names) + 2 * self.coordinates)
+        return "date" if learner.suits_single_dates and enough and _static(samples, names) else "all"
+
+    def _features(self, learner: Learner, samples: Samples, names: list[str], grouping: Grouping) -> Features:
+        behind = {name: Coordinate.behind(samples, samples.predictors[name]) for name in names}
+        read = tuple(name for name in names if not behind[name])
+        coordinates = lonlat(samples) if self.coordinates else tuple(filter(None, behind.values()))
+        neighbours = learner.neighbours if isinstance(learner, SpatialForest) else 0
+        if not (read or coordinates or neighbours):
+            raise InputError(tr("No predictor varies, so there is nothing to learn from. Choose others."))
+        limits = tuple(
+            (number, float(np.nanmin(samples.predictors[name])), float(np.nanmax(samples.predictors[name])))
+            for number, name in enumerate(read)
+            if name in self.bounded
+        )
+        # Without a dated predictor, a regressor that serves several dates could not tell them apart.
+        levels, values = None, samples.value
+        if len(samples.periods) > 1 and grouping != "date" and (neighbours or _static(samples, names)):
+            rows = np.bincount(samples.period, minlength=len(samples.periods))
+            levels = np.bincount(samples.period, values, len(rows)) / np.where(rows, rows, np.nan)
+            values = values - levels[samples.period]
+        window = learner.window if isinstance(learner, Lstm) else 0
+        return Features(
+            read,
+            coordinates,
+            limits,
+            samples.periods,
+            levels,
+            NearestStations.of(samples, values, neighbours) if neighbours else None,
+            isinstance(learner, Gwr),
+            Step.of(samples.periods),
+            window,
+            window if isinstance(learner, BiLstm) else 0,
+        )
+
+    def _groups(
+        self,
+        samples: Samples,
+        features: Features,
+        level: Floats,
+        grouping: Grouping,
+        predictors: int,
+        notes: list[str],
+    ) -> list[Group]:
+        x, y = features.training_rows(samples), samples.value - level
+        origin = Origin(
+            sites(samples)[samples.station], samples.period, samples.stations.places.metres()[samples.station]
+        )
+        keys = group_keys(grouping, features, samples.periods)[samples.period]
+        # By date and place, so that the order of the table's rows changes nothing.
+        order = np.lexsort((*origin.position.round().T, samples.period, keys))
+        order = order[np.isfinite(x[order]).all(axis=1)]
+        if len(order) < len(x):
+            notes.append(
+                tr("Rows left out of the fit for want of a predictor: {count:,}.").format(
+                    count=len(x) - len(order)
+                )
+            )
+        least = max(predictors + 2 * self.coordinates + 3, INNER_FOLDS)
+        groups = [
+            Group(int(keys[rows[0]]), rows, x[rows], y[rows], origin.take(rows))
+            for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
+            if len(rows) >= least and len(np.unique(origin.site[rows])) >= 3
+        ]
+        if not groups:
+            raise InputError(
+                tr(
+                    "There are too few rows: with {predictors} predictors, a model needs {least} complete rows from "
+                    "3 stations or more. Choose fewer predictors, one model for all dates, or add stations."
+                ).format(predictors=predictors + 2 * self.coordinates, least=least)
+            )
+        if lacking := len(np.unique(keys)) - len(groups):
+            notes.append(
+                tr(
+                    "Dates or months that have no model, with fewer than {least} complete rows: {count:,}."
+                ).format(least=least, count=lacking)
+            )
+        return groups
+
+    def _tuned(self, learner: Learner, groups: list[Group], feedback: Feedback, notes: list[str]) -> Learner:
+        if self.tuning == "off":
+            return learner
+        some = [groups[number] for number in some_rows(len(groups), _GROUPS_TO_TUNE_ON)]
+
+        def error(candidate: Learner, part: Feedback) -> float:
+            unseen = [candidate.lighter().held_out(g.x, g.y, g.folds, part, g.origin).values for g in some]
+            return score(np.concatenate([group.y for group in some]), np.concatenate(unseen)).rmse
+
+        trials = search(learner, error, self.tuning, self.budget, feedback, fixed=self.settings)
+        notes.append(
+            tr("Tuning tried {count} settings, with an inner RMSE from {best:.4g} to {worst:.4g}.").format(
+                count=len(trials), best=trials[0].rmse, worst=trials[-1].rmse
+            )
+            if len(trials) > 1
+            else tr("There is no setting to tune.")
+        )
+        return trials[0].learner
+
+    def _on_structure(self, correction: Correction, dates: int) -> str:
+        alone = dates - int(correction.interpolated.sum())
+        if self.residuals == "none" or not alone:
+            return ""
+        if dates == 1:
+            return tr("The residuals have no spatial structure, so the trend stands alone.")
+        return tr(
+            "On {count:,} of {dates:,} dates the residuals have no spatial structure, so the trend stands alone; "
+            "on {moved:,} of these it is moved by their mean."
+        ).format(count=alone, dates=dates, moved=np.count_nonzero(correction.offset))
+
+
+def _varying(samples: Samples) -> list[str]:
+    """The predictors that have more than one value."""
+    if len(samples.predictors) > MOST_PREDICTORS:
+        raise InputError(
+            tr("There are {count:,} predictors, and the limit is {most}. Choose fewer.").format(
+                count=len(samples.predictors), most=MOST_PREDICTORS
+            )
+        )
+    for name, values in samples.predictors.items():
+        if not np.isfinite(values).any():
+            raise InputError(
+                tr(
+                    "The predictor '{name}' has no value at any station and date. "
+                    "Leave it out, or check its area and dates."
+                ).format(name=name)
+            )
+    return [name for name, values in samples.predictors.items() if np.nanmin(values) < np.nanmax(values)]
+
+
+def _static(samples: Samples, names: list[str]) -> bool:
+    return all(samples.is_static(name) for name in names)

@@ -1,0 +1,53 @@
+"""A fitted learner: its trend, plus the interpolated residuals."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..data.arrays import Booleans
+from ..data.samples import Block
+from ..method import Model, Prediction
+from .residuals import Correction
+from .trend import Trend
+
+
+@dataclass(frozen=True)
+class LearnedModel(Model):
+    trend: Trend
+    correction: Correction
+    non_negative: bool
+    dry: Booleans
+    """For each period and then for other dates, whether it is known to have had no rain."""
+    notes: tuple[str, ...]
+
+    @property
+    def predictors(self) -> tuple[str, ...]:
+        return self.trend.features.names
+
+    def describe(self) -> list[str]:
+        return [*self.notes, *(self.correction.surface.describe() if self.correction.surface else ())]
+
+    def predict(self, block: Block, *, with_sd: bool = True) -> Prediction:
+        values, sd = self.trend.predict(block, with_spread=with_sd)
+        numbers, correction = self.trend.features.numbers(block.periods), self.correction
+        values += correction.offset[numbers, None]
+        if with_sd:
+            sd *= correction.sd[numbers, None]
+        dates = np.flatnonzero(correction.interpolated[numbers])
+        if correction.surface and len(dates):
+            some = replace(block, periods=tuple(block.periods[date] for date in dates))
+            found = correction.surface.predict(some, with_sd=with_sd)
+            values[dates] += found.values
+            if found.sd is not None:
+                sd[dates] = found.sd
+        if self.non_negative:
+            np.maximum(values, 0, out=values)
+            values[self.dry[numbers]] *= 0
+        if not with_sd:
+            return Prediction(values)
+        if correction.growth:
+            sd *= correction.widening(numbers, values)
+        sd[np.isnan(values)] = np.nan
+        return Prediction(values, sd)
