@@ -125,8 +125,9 @@ def _blank_sea(elevation: Floats, outside: Booleans, not_land: Booleans, cell: f
     height = elevation[rows, columns]
     highest = np.fmax.reduce([around[rows + down, columns + across] for down, across in np.ndindex(3, 3)])
     tolerance = 4 + 0.01 * cell
-    # The slope carried on for one more cell: a steep shore reaches sea level there, a ridge does not.
-    low = (2 * height - highest < tolerance) & (height > -3 * tolerance)
+    # With its slope carried on a little, a steep or wooded shore reaches sea level. A ridge does not.
+    beyond = height - (highest - height) * np.clip(100 / cell, 1, 4)
+    low = (beyond < tolerance) & (height > -3 * tolerance)
 
     block = max(min(round(_SHORE_REACH / cell / 2), max(elevation.shape) // 60), 2)
     shape = [-(-cells // block) for cells in elevation.shape]
