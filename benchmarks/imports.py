@@ -18,7 +18,7 @@ LST = (
 )
 VEGETATION = (
     "MODIS_Grid_16DAY_1km_VI",
-    {f'"1 km 16 days {name}"': '"1 km 16 days VI Quality"' for name in ("EVI", "NDVI")},
+    {f"1 km 16 days {name}": "1 km 16 days VI Quality" for name in ("EVI", "NDVI")},
     "where((A>=-2000)&((B&3)<2)&(((B>>2)&15)<=5),A*float32(0.0001),nan)",
 )
 OPTIONS = "TILED=YES INTERLEAVE=BAND COMPRESS=DEFLATE PREDICTOR=3 ZLEVEL=1 NUM_THREADS=ALL_CPUS"

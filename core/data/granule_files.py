@@ -28,7 +28,7 @@ def list_files(sources: Sequence[str | Path], *, archives: bool = False) -> list
             raise InputError(tr("{path} does not exist. Check the name.").format(path=source))
         found = sorted(source.rglob("*")) if source.is_dir() else [source]
         # macOS leaves hidden companions of the same ending on other systems' disks.
-        files.update({file.resolve(): None for file in found if file.is_file() and file.name[0] != "."})
+        files.update({file.absolute(): None for file in found if file.is_file() and file.name[0] != "."})
     return [name for file in files for name in (_members(file) if archives else [str(file)])]
 
 

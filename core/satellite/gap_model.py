@@ -16,6 +16,7 @@ from .pyramids import block_sums, blurred, interpolated, repeated, spread
 
 BLOCK_SIDE = 8
 _MOST_DATES = 400
+_MOST_SD = 3
 _VALUES_AT_ONCE = 250_000
 
 Check = Callable[[], object]
@@ -139,14 +140,19 @@ def fill(
             maps[:, batch] = patterns.maps(some * weight, weight)
     maps = _borrowing(maps.reshape(-1, height, width), times_seen).reshape(len(maps), -1)
 
-    loadings = patterns.loadings.astype(np.float32)
+    loadings, limits = (
+        patterns.loadings.astype(np.float32),
+        _MOST_SD * np.sqrt(patterns.noise, dtype=np.float32),
+    )
     for batch in batches:
         check()
         some, weight = _known(departures, weights, batch)
         if weight.min() == 1:
             continue
         estimate = (loadings[batch] @ maps).reshape(some.shape)
-        estimate += spread((some - estimate) * weight, weight)
+        # A lone cell at a cloud's edge is often far too cold, and must not chill its surroundings.
+        limit = limits[batch, None, None]
+        estimate += spread(np.clip(some - estimate, -limit, limit) * weight, weight)
         estimate += interpolated(regional[batch], side, window)
         if weights is None:
             np.copyto(values[batch], estimate, where=weight == 0)

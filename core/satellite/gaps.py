@@ -17,7 +17,7 @@ from ..data.raster_writer import BLOCK, RasterOutput, create_raster
 from ..data.stack import Source, read_bands
 from ..data.staging import all_or_nothing
 from ..feedback import SILENT, Feedback
-from ..threads import in_parallel
+from ..threads import in_parallel, single_threaded_blas
 from ..translation import tr
 from . import gap_model, neighbour_rule
 from .choices import FillMethod
@@ -48,7 +48,7 @@ def fill_gaps(
         outputs.append(RasterOutput(marks, [Label(f"{one.name}_filled", one.when) for one in labels]))
     counts = {}
     first = 0
-    with all_or_nothing(), ExitStack() as files:
+    with all_or_nothing(), single_threaded_blas(), ExitStack() as files:
         writers = [files.enter_context(create_raster(one, grid, feedback.threads)) for one in outputs]
         for name in stack.names:
             bands = stack.series(name)

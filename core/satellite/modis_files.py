@@ -10,10 +10,11 @@ from ..data.granule_files import band_by_band, hdf_layers, is_hdf
 from ..data.grid import Grid
 from ..data.labels import split_date
 from ..data.products import Flags, Layer, Product, code_in, mentions, product_of
-from ..data.raster_files import Band, RasterFile, find_bands
+from ..data.raster_files import Band, RasterFile, find_bands, layer_name
 from ..errors import InputError
 from ..feedback import Feedback
 from ..translation import tr
+from .granules import renamed
 from .swaths import SINUSOIDAL, TILE_SIDE
 
 _ENDINGS = (".hdf", ".h5", ".tif", ".tiff", ".nc")
@@ -90,8 +91,15 @@ def _in_hdf(file: str, layers: Sequence[Layer]) -> list[tuple[Layer | Flags, Ban
         roles = [
             (role, path) for role, path in roles if all(role not in layer.substitute for layer in layers)
         ]
-    bands = {path: _placed(find_bands([RasterFile(path)])[0], file) for _, path in roles}
-    return [(role, bands[path]) for role, path in roles]
+    # Opening a layer takes as long as reading it, so the first of each grid describes the others.
+    firsts: dict[str, Band] = {}
+    pairs = []
+    for role, path in sorted(roles, key=lambda pair: isinstance(pair[0], Flags)):
+        if (group := re.sub(r"[^:/]*$", "", path)) not in firsts:
+            firsts[group] = _placed(find_bands([RasterFile(path)])[0], file)
+        fill = role.encoding.fill if isinstance(role, Layer) else ()
+        pairs.append((role, replace(renamed(firsts[group], layer_name(path)), path=path, fill=fill)))
+    return pairs
 
 
 def _placed(band: Band, file: str) -> Band:

@@ -14,6 +14,7 @@ from ..data.intervals import Interval
 from ..data.labels import Label
 from ..data.raster_writer import BLOCK, RasterOutput, create_raster
 from ..data.resampling import covering, resample
+from ..data.staging import check_destinations
 from ..errors import InputError
 from ..feedback import Feedback
 from ..threads import in_parallel
@@ -147,6 +148,8 @@ def write_mosaic(
     for granule in granules:
         if not granule.grid.crs:
             raise InputError(tr("{path} has no CRS. Export it again with one.").format(path=granule.path))
+    read = [band for one in granules for band in (*one.bands, *(mask.band for mask in one.masks))]
+    check_destinations([output], {band.path for band in read})
     grid = target_grid({granule.grid: granule.path for granule in granules}, area)
     dates: dict[Interval, list[_Tiles]] = defaultdict(list)
     for granule in sorted(granules, key=lambda granule: granule.when):

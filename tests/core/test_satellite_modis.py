@@ -44,9 +44,9 @@ def folder(tmp_path):
 
 
 def imported(source, log=None, **options):
-    output = (source.parent if source.is_dir() else source.parent.parent) / "out.tif"
+    output = source.parent / "out.tif"
     feedback = Feedback() if log is None else Feedback(info=log.append, warn=log.append)
-    import_modis([source], options.pop("output", output), feedback=feedback, **options)
+    import_modis([source], output, feedback=feedback, **options)
     return read_tif(output)
 
 
@@ -292,6 +292,12 @@ def test_missing_quality_layers(folder):
     write_tif(folder / "MOD11A1_QC_Day_2020_001.tif", QC, TILE)
     with pytest.raises(InputError, match=r"2020_002\.tif has no quality layer"):
         imported(folder)
+
+
+def test_an_input_in_the_folder_is_not_replaced(folder):
+    path = write_tif(folder / "MOD11A1_LST_Day_1km_2020_001.tif", LST, TILE)
+    with pytest.raises(InputError, match="is also an input"):
+        import_modis([folder], path)
 
 
 def test_no_hdf4_driver(folder, monkeypatch):
