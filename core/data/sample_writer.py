@@ -33,7 +33,8 @@ def write_samples(
         columns["date"] = np.array([period.label for period in samples.periods], object)[samples.period]
         columns["period"] = np.array(list(map(period_text, samples.periods)), object)[samples.period]
     if samples.name:
-        columns[samples.name if samples.name.lower() not in columns else "value"] = samples.value
+        taken = {*columns, "unit", "fold", *samples.predictors, *(extra or {})}
+        columns["value" if samples.name.lower() in taken else samples.name] = samples.value
     if samples.unit:
         columns["unit"] = np.broadcast_to(np.array(samples.unit, object), len(samples))
     if samples.fold is not None:

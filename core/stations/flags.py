@@ -17,10 +17,11 @@ from ..data.tables.coordinates import check_on_raster
 from ..feedback import Feedback
 from ..translation import tr
 from ..variable import Variable
-from .screening import gross_errors, unusual_rain
+from .screening import gross_errors, odd_stations, unusual_rain
 from .units import COLDEST, FOOT, HOTTEST, from_feet
 
 _LONGEST_RUN = 6
+_DEW = 0.3
 _DEM_TOLERANCE = 250.0
 # Many lists give coordinates to the nearest minute.
 _POSITION_ERROR = 1000.0
@@ -34,6 +35,7 @@ class Flag(IntFlag):
     REPEATED_ROW = 16
     ELEVATION = 32
     OFF_DEM = 64
+    ODD_STATION = 128
 
 
 def reasons() -> dict[Flag, str]:
@@ -45,6 +47,7 @@ def reasons() -> dict[Flag, str]:
         Flag.REPEATED_ROW: tr("row repeated in the table"),
         Flag.ELEVATION: tr("elevation disagrees with the DEM"),
         Flag.OFF_DEM: tr("station not on the DEM"),
+        Flag.ODD_STATION: tr("station always unlike its neighbours"),
     }
 
 
@@ -67,6 +70,8 @@ def flag_values(samples: Samples, variable: Variable, feedback: Feedback) -> Int
         (gross_errors, Flag.GROSS) if variable is Variable.TEMPERATURE else (unusual_rain, Flag.UNUSUAL_RAIN)
     )
     flags[np.flatnonzero(possible)[find(rest, feedback)]] |= np.uint8(flag)
+    odd = odd_stations(rest, rain=variable is Variable.PRECIPITATION)
+    flags[odd[samples.station]] |= np.uint8(Flag.ODD_STATION)
     return flags
 
 
@@ -88,7 +93,7 @@ def _stuck(samples: Samples, variable: Variable) -> Booleans:
     lengths = np.diff(starts, append=len(samples))
     long = np.flatnonzero(lengths > _LONGEST_RUN)
     if variable is Variable.PRECIPITATION:
-        long = long[samples.value[starts[long]] != 0]
+        long = long[samples.value[starts[long]] > _DEW]
     stuck = np.zeros(len(samples), bool)
     for start, end in zip(starts[long], starts[long] + lengths[long]):
         first, last = samples.periods[samples.period[start]], samples.periods[samples.period[end - 1]]
@@ -115,6 +120,8 @@ def compare_with_dem(samples: Samples, dem: Band) -> tuple[Samples, Floats, Inte
         samples = from_feet(samples)
         reported = samples.stations.elevation
     flags = np.zeros(len(height), np.uint8)
-    flags[(reported < low - _DEM_TOLERANCE) | (reported > high + _DEM_TOLERANCE)] = Flag.ELEVATION
+    # A coarse DEM fills the valleys and lowers the summits of rough country.
+    tolerance = _DEM_TOLERANCE + (high - low) / 2
+    flags[(reported < low - tolerance) | (reported > high + tolerance)] = Flag.ELEVATION
     flags[np.isnan(low)] = Flag.OFF_DEM
     return samples, height, flags

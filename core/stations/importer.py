@@ -14,8 +14,9 @@ from ..data.sample_writer import write_samples
 from ..data.samples import Samples
 from ..data.stack import Source, Stack
 from ..data.stations import log_reading
-from ..data.table_writer import check_table_path
-from ..data.tables.assembly import Assembled, assemble
+from ..data.table_writer import check_table_path, holds_points
+from ..data.tables.assembly import assemble
+from ..data.tables.frame import Frame
 from ..data.tables.options import Reading
 from ..data.tables.table import TableFile
 from ..errors import InputError
@@ -28,6 +29,7 @@ from .flags import Flag, compare_with_dem, flag_texts, flag_values, reasons
 from .layouts import named_after, read_file, read_folder
 from .moments import at_moment
 from .screening import name_rows
+from .series import run_starts
 from .station_list import join, read_list
 from .units import from_feet, in_standard_units
 
@@ -42,7 +44,8 @@ class Imported:
     checked: Samples
     """The rows as they were read and converted, impossible ones included."""
     checked_flags: Integers
-    dem_heights: Floats | None
+    dem_heights: Floats
+    """At each station; NaN without a DEM."""
 
     @property
     def station_count(self) -> int:
@@ -55,10 +58,12 @@ class Imported:
     def log(self, feedback: Feedback) -> None:
         log_reading(self.samples, feedback)
         for flag, reason in reasons().items():
-            if (rows := self.checked_flags & np.uint8(flag) > 0).any():
+            if len(rows := np.flatnonzero(self.checked_flags & np.uint8(flag))):
+                examples = np.zeros(len(self.checked), bool)
+                examples[rows[run_starts(self.checked.station[rows])]] = True
                 feedback.warn(
                     tr("Rows flagged ({reason}): {count:,}, such as {rows}.").format(
-                        reason=reason, count=int(rows.sum()), rows=name_rows(self.checked, rows)
+                        reason=reason, count=len(rows), rows=name_rows(self.checked, examples)
                     )
                 )
 
@@ -83,16 +88,25 @@ def import_stations(
 ) -> Imported:
     """`source` is a file or a folder. With a `station_list`, coordinates and elevations are taken from that."""
     check_table_path(output)
+    if Path(source).resolve() in Path(output).resolve().parents and not holds_points(output):
+        raise InputError(
+            tr("The output would be one of the folder's tables. Write it elsewhere, or as a GeoPackage.")
+        )
     if view_times and timing.moment in ("", "clock"):
         raise InputError(tr("VIEW_TIMES is for an overpass. Set READ_AT to one, or leave VIEW_TIMES empty."))
-    read = _read(
-        Path(source), reading, str(station_list), list_id_field, sheet, only_rows, feedback.part(0, 0.5)
+    read = assemble(
+        _gathered(
+            Path(source), reading, str(station_list), list_id_field, sheet, only_rows, feedback.part(0, 0.4)
+        ),
+        reading,
+        feedback.part(0.4, 0.55),
     )
-    samples = replace(read.samples, name=name.strip() or read.samples.name)
+    samples = from_feet(read.samples) if read.elevation_unit == "ft" else read.samples
+    samples = replace(samples, name=name.strip() or samples.name)
     samples, variable = in_standard_units(_within_years(samples, aggregation), variable, unit)
     samples = replace(samples, name=name.strip() or plain_name(samples.name.partition("(")[0]) or "value")
 
-    heights = None
+    heights: Floats = np.full(len(samples.stations), np.nan)
     station_flags: Integers = np.zeros(len(samples.stations), np.uint8)
     compared = samples
     if dem is not None:
@@ -100,7 +114,7 @@ def import_stations(
         elevation = np.where(np.isfinite(samples.stations.elevation), samples.stations.elevation, heights)
         compared = replace(samples, stations=replace(samples.stations, elevation=elevation))
     flags: Integers = (
-        flag_values(compared, variable, feedback.part(0.5, 0.6)) | station_flags[samples.station]
+        flag_values(compared, variable, feedback.part(0.55, 0.65)) | station_flags[samples.station]
     )
     flags[read.repeated[_in_years(read.samples, aggregation)]] |= np.uint8(Flag.REPEATED_ROW)
     checked, checked_flags = samples, flags
@@ -131,7 +145,7 @@ def import_stations(
     return Imported(samples, flags, checked, checked_flags, heights)
 
 
-def _read(
+def _gathered(
     source: Path,
     reading: Reading,
     station_list: str,
@@ -139,17 +153,15 @@ def _read(
     sheet: str,
     only: str,
     feedback: Feedback,
-) -> Assembled:
+) -> Frame:
     listed, own = None, reading
     if station_list:
         listed = read_list(station_list, replace(reading, id_field=list_id_field, date_field=""), feedback)
         own = replace(reading, x_field="", y_field="", elevation_field="", fold_field="")
     if source.is_dir():
-        frame = read_folder(source, station_list, sheet, own, only, feedback.part(0, 0.7))
+        frame = read_folder(source, station_list, sheet, own, only, feedback)
     else:
-        frame = named_after(
-            read_file(TableFile(str(source), sheet), own, only, feedback.part(0, 0.7)), source
-        )
+        frame = named_after(read_file(TableFile(str(source), sheet), own, only, feedback), source)
     if listed is not None:
         frame = join(frame, listed)
     if not {"x", "y"} <= frame.columns.keys():
@@ -159,8 +171,7 @@ def _read(
                 "stations' coordinates, or set X_FIELD and Y_FIELD."
             ).format(table=source.name)
         )
-    read = assemble(frame, reading, feedback.part(0.7, 1))
-    return read._replace(samples=from_feet(read.samples)) if frame.units.get("elevation") == "ft" else read
+    return frame
 
 
 def _in_years(samples: Samples, how: Aggregation) -> np.ndarray:

@@ -15,7 +15,7 @@ from .flags import Flag, flag_texts, reasons
 from .importer import Imported
 
 _MOST_LISTED = 100
-_STATION_FLAGS = np.uint8(Flag.ELEVATION | Flag.OFF_DEM)
+_STATION_FLAGS = np.uint8(Flag.ELEVATION | Flag.OFF_DEM | Flag.ODD_STATION)
 
 
 def write_report(path: str | Path, imported: Imported, source: str | Path) -> None:
@@ -103,17 +103,16 @@ def _flags(report: Report, imported: Imported) -> None:
             ],
             tr("Flagged values, the gravest first; at most {count}.").format(count=_MOST_LISTED),
         )
-    stations = np.unique(checked.station[flags & _STATION_FLAGS > 0])[:_MOST_LISTED]
-    if imported.dem_heights is not None and len(stations):
+    of_station = np.zeros(len(checked.stations), np.uint8)
+    of_station[checked.station] = flags & _STATION_FLAGS
+    if len(stations := np.flatnonzero(of_station)[:_MOST_LISTED]):
         report.table(
-            [tr("Station"), tr("Reported elevation (m)"), tr("DEM (m)")],
+            [tr("Station"), tr("Reported elevation (m)"), tr("DEM (m)"), tr("Reason")],
             [
-                (_title(checked, at), checked.stations.elevation[at], imported.dem_heights[at])
-                for at in stations
+                (_title(checked, at), checked.stations.elevation[at], imported.dem_heights[at], text)
+                for at, text in zip(stations, flag_texts(of_station[stations]))
             ],
-            tr("Stations whose coordinates or elevation may be wrong; at most {count}.").format(
-                count=_MOST_LISTED
-            ),
+            tr("Flagged stations; at most {count}.").format(count=_MOST_LISTED),
             digits=0,
         )
 

@@ -17,6 +17,7 @@ from .neighbours import Neighbours
 _NEIGHBOURS = 8
 _ROWS_AT_ONCE = 250_000
 _MOST_NAMED = 10
+_LEAST_DATES = 6
 
 # How far, in degrees, a real temperature can be from a neighbour's. Hollows are colder than slopes are warmer.
 _WARMER, _COLDER = 9.0, 13.0
@@ -94,6 +95,27 @@ def unusual_rain(samples: Samples, feedback: Feedback = SILENT) -> Booleans:
         dry = (samples.value[rows] == 0) & (np.nanmin(around, axis=1) > _WIDESPREAD_RAIN)
         unusual[rows] = (alone | dry) & (np.isfinite(around).sum(axis=1) >= 3)
     return unusual
+
+
+def odd_stations(samples: Samples, *, rain: bool) -> Booleans:
+    """Stations far from their neighbours date after date, as with a wrong unit or place. For °C or mm."""
+    if len(samples) < _LEAST_DATES:
+        return np.zeros(len(samples.stations), bool)
+    neighbours = Neighbours(samples)
+    rows = np.sort(np.random.default_rng(0).permutation(len(samples))[:_ROWS_AT_ONCE])
+    others = neighbours.rows(rows, _NEIGHBOURS)
+    rows, others = rows[others[:, 3] >= 0], others[others[:, 3] >= 0]
+
+    def total(values: Floats | Booleans | None = None) -> Floats:
+        return np.bincount(samples.station[rows], values, len(samples.stations)).astype(float)
+
+    if rain:
+        own, around = total(samples.value[rows]), neighbours.values(others)
+        usual = total(np.nansum(around, axis=1) / (others >= 0).sum(axis=1))
+        odd = (own > 5 * usual + 10 * _HEAVY_RAIN) | (usual > 5 * own + 5 * _HEAVY_RAIN)
+    else:
+        odd = total(~(_strain(samples, neighbours, rows, 1) <= 0.5).any(axis=1)) > 0.7 * total()
+    return odd & (total() >= _LEAST_DATES)
 
 
 def name_rows(samples: Samples, chosen: Booleans) -> str:

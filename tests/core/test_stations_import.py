@@ -273,6 +273,21 @@ def test_flags_give_their_reason(load, tmp_path):
     assert load(text, aggregation=Aggregation("month", "maximum")).samples.value.max() == 24
 
 
+@pytest.mark.parametrize(
+    ("name", "change"), [("tmax", lambda value: value + 8), ("rain", lambda value: value / 25.4)]
+)
+def test_a_station_that_is_always_off_is_flagged(load, tmp_path, name, change):
+    load(network(name, {(4, day): change(20 + (4 + day) % 5) for day in range(31)}))
+    assert {(row["station"], row["flag"]) for row in written(tmp_path) if row["flag"]} == {
+        ("S4", "station always unlike its neighbours")
+    }
+
+
+def test_the_output_cannot_replace_a_table_of_the_folder(tmp_path):
+    with pytest.raises(InputError, match="folder's tables"):
+        import_stations(tmp_path, tmp_path / "A.csv", Reading("t"))
+
+
 def test_a_downpour_is_flagged_and_kept(load, tmp_path):
     imported = load(network("rain", {(3, 4): 400}), aggregation=Aggregation("month"))
     assert values(imported)["S3", "2001-01-01"] == 400 + sum(

@@ -333,6 +333,10 @@ def test_a_column_of_row_numbers_is_no_station_id(read):
     assert len(read("id,lon,lat,year,t\n1,1,2,2001,5\n2,1,2,2002,6").stations) == 1
 
 
+def test_the_values_are_not_their_own_elevation(read):
+    assert np.isnan(read("lon,lat,z\n1,2,3", "z").stations.elevation).all()
+
+
 def test_points_without_values_keep_every_row(read):
     samples = read(
         "lon,lat,NDVI mean\n-99.9,20,0.5\n-99.9,20,-9999\n", "", predictor_fields=["NDVI mean", "lon"]

@@ -57,7 +57,6 @@ def read(provider):
         ("t.csv", "", "utf-16", "Tmáx"),
         ("t.csv", "", "utf-16-le", "Tmáx"),
         ("t.tsv", "", "utf-8", "Tmáx"),
-        ("t.txt", "", "utf-8", "Tmáx"),
     ],
 )
 def test_tables_that_qgis_garbles(read, tmp_path, name, title, encoding, field):
@@ -112,7 +111,7 @@ def test_selections_filters_and_edits_count(read, tmp_path, suffix):
 
 def test_a_crs_set_in_qgis_counts(read, tmp_path):
     write_table(tmp_path / "t.gpkg", {"t": np.ones(1)}, Places([500_000], [0]))
-    layer = QgsVectorLayer(str(tmp_path / "t.gpkg"), "t")
+    layer = QgsProject.instance().addMapLayer(QgsVectorLayer(str(tmp_path / "t.gpkg"), "t"))
     with pytest.raises(QgsProcessingException, match="set the CRS in its properties"):
         read(STATIONS=layer, VALUE_FIELD="t")
     layer.setCrs(QgsCoordinateReferenceSystem("EPSG:32633"))

@@ -31,6 +31,7 @@ class Assembled(NamedTuple):
     """The rows that the table had more than once."""
     utc_offset: float | None
     ends_at_24: bool
+    elevation_unit: str
 
 
 def assemble(frame: Frame, reading: Reading, feedback: Feedback) -> Assembled:
@@ -41,7 +42,7 @@ def assemble(frame: Frame, reading: Reading, feedback: Feedback) -> Assembled:
     positions = read_positions(frame)
     ids, anonymous = identities(frame, positions, chosen=bool(reading.id_field))
     feedback.progress(0.3)
-    times = _times(frame, ids, reading)
+    times = _times(frame, ids, reading, feedback)
     feedback.progress(0.5)
 
     usable, left_out = np.ones(len(frame), bool), dict(frame.left_out)
@@ -92,7 +93,7 @@ def assemble(frame: Frame, reading: Reading, feedback: Feedback) -> Assembled:
         left_out,
         (*frame.notes, *sited, *notes, *times.notes),
     )
-    return Assembled(samples, repeated, times.utc_offset, times.ends_at_24)
+    return Assembled(samples, repeated, times.utc_offset, times.ends_at_24, frame.units.get("elevation", ""))
 
 
 def _require_rows(frame: Frame, count: int) -> None:
@@ -125,15 +126,19 @@ def _values(frame: Frame, reading: Reading) -> tuple[Frame, Floats, Booleans]:
         frame = replace(frame, columns={**frame.columns, "value": column.mapped(lambda t: meaning.get(t, t))})
     value = read_numbers(frame, "value")
     coded = missing_codes(value) | np.isin(value, parse_numbers(reading.missing, ".")[0])
-    return frame, value, coded
+    # Millions of distinct numbers take much memory as text.
+    spent = Column.constant(column.name, "", len(frame))
+    return replace(frame, columns={**frame.columns, "value": spent}), value, coded
 
 
-def _times(frame: Frame, ids: Column, reading: Reading) -> Times:
+def _times(frame: Frame, ids: Column, reading: Reading, feedback: Feedback) -> Times:
     if "date" not in frame.columns:
         note = tr("There is no date column, so the table is one undated set of values.")
         return Times((UNDATED,), np.zeros(len(frame), np.int32), (note,))
     dates = frame.columns["date"]
-    times = read_times(dates, frame.columns.get("period"), ids.codes, reading.date_order, reading.period)
+    times = read_times(
+        dates, frame.columns.get("period"), ids.codes, reading.date_order, reading.period, feedback
+    )
     if not times.periods and not reading.date_field and (times.period == NO_DATE).all():
         return Times((UNDATED,), np.zeros(len(frame), np.int32))
     return times._replace(utc_offset=0) if times.utc_offset is None and "utc" in dates.name.lower() else times

@@ -109,9 +109,12 @@ def groups(*keys: Integers) -> tuple[Integers, Integers]:
         span = int(key.max(initial=0)) + 1
         if int(combined.max(initial=0)) * span > 2**62:
             combined = np.unique(combined, return_inverse=True)[1]
-        combined = combined * span + key
+        combined *= span
+        combined += key
     order = np.argsort(combined, kind="stable")
-    starts = np.diff(combined[order], prepend=-1) != 0
+    combined.sort(kind="stable")
+    starts = np.ones(len(order), bool)
+    starts[1:] = combined[1:] != combined[:-1]
     group = np.empty(len(order), np.int32)
     group[order] = np.cumsum(starts, dtype=np.int32) - 1
     return order[starts], group

@@ -14,7 +14,7 @@ from ..arrays import Booleans, Integers
 from ..crs import is_geographic
 from .columns import Column, joined, read_columns
 from .dates import clock_texts, parse_day, split_clock
-from .names import column_unit, named_column, role_of, spelling, usual_column
+from .names import column_unit, matching_columns, named_column, role_of, spelling, usual_column
 from .options import Reading
 from .periods import STATED_PERIOD
 from .table import Table, X, Y
@@ -64,6 +64,9 @@ def find_roles(table: Table, reading: Reading) -> dict[str, int]:
     """The position of each column that says where and when, but not yet what."""
     given = {"id": reading.id_field, "elevation": reading.elevation_field, "fold": reading.fold_field}
     roles = {role: usual_column(table, role) for role in ("id", "name", "elevation", "period", "unit")}
+    if reading.value_field and roles["elevation"] in matching_columns(table, reading.value_field):
+        # Values in a column 'z' must not predict themselves.
+        roles["elevation"] = None
     roles.update({role: named_column(table, name) for role, name in given.items() if name})
     roles.update(_coordinate_roles(table, reading))
     roles.update(_date_roles(table, reading.date_field))

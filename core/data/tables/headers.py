@@ -63,7 +63,7 @@ def find_header(rows: Sequence[Sequence[str]], wanted: str) -> Header | None:
         figures = sum(bool(_FIGURE.fullmatch(cell)) for cell in rows[at])
         cells = [rows[at][column] for column in numeric if column < len(rows[at])]
         words = sum(not (is_nothing(cell) or _FIGURE.fullmatch(cell)) for cell in cells)
-        return bool(numeric) and (not figures or words > 5 * figures)
+        return bool(numeric) and (words > 5 * figures or all(map(is_nothing, rows[at])))
 
     first, end = row, row + 1
     while end < min(len(rows), row + 5) and is_header(end):

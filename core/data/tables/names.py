@@ -23,8 +23,8 @@ _USUAL_NAMES = {
     "elevation": "elevation elev altitude altitud alt alti elevacion altura cota stationshohe stationshoehe "
     "hohe hoehe seehohe height hght z",
     "date": "date datetime fecha fechahora datum messdatum timestamp zeitstempel dateheure yyyymmdd aaaammjj "
-    "aaaammjjhh yyyymm aaaamm yearmonth referencetimestamp valid",
-    "time": "time hora heure uhrzeit zeit hour stunde hh hhmm hr",
+    "aaaammjjhh yyyymm aaaamm yearmonth referencetimestamp",
+    "time": "time hora heure uhrzeit zeit hour stunde hh hhmm",
     "minute": "minute minuto",
     "year": "year ano anio anyo annee an jahr yyyy yr",
     "month": "month mes mois monat mon mo",
@@ -39,7 +39,7 @@ _ROLES = {
 # Words that leave a name's meaning as it is: station_lat, LON_DD, geoBreite, elevation_m.
 _FILLER = re.compile(
     r"stations?|stn|estacion|site|geo|geogr\w*|dec|decimal|dd|dms|deg|degrees?|grados|wgs|wgs84|etrs89|84|"
-    r"m|metres|meters|ft|feet|[ma]+sl|msnm|utc|gmt|local|obs|observation|reported|de|la|of|[nsew]"
+    r"m|metres|meters|ft|feet|[ma]+sl|msnm|utc|gmt|local|obs|observation|reported|de|la|of|n|e"
 )
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _UNITS = {

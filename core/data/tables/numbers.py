@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from ..arrays import Booleans, Floats
 
 _NOTHING = re.compile(
-    r"[-–—_.*/?\s]*|n[./]?[ad]\.?|nan|null|none|missing|no ?data|m|mq|s/?d|k\.?a\.?|acum|#[\w/¡¿]+[!?]?|\\n|<na>",
+    r"[-–—_.*/?\s]*|n[./]?[ad]\.?|nan|null|none|missing|unknown|no ?data|m|mq|s/?d|k\.?a\.?|acum|#[\w/¡¿]+[!?]?|\\n|<na>",
     re.IGNORECASE,
 )
 _TRACE = re.compile(r"t|tr|trace|ip", re.IGNORECASE)
@@ -55,29 +54,34 @@ def parse_numbers(texts: Sequence[str], table_mark: str) -> tuple[Floats, Boolea
 
     Whether 1,580 or 1.580 has decimals follows from the column's other numbers, else from `table_mark`.
     """
-    values, unreadable = np.fromiter(map(_plain, texts), float, len(texts)), np.zeros(len(texts), bool)
-    odd = np.flatnonzero(np.isnan(values)).tolist()
-    tidy = {at: _tidied(texts[at]) for at in odd if not is_nothing(texts[at])}
-    commas = any(_sure_mark(text) == "," for text in tidy.values())
-    if (table_mark == "," or (commas and not table_mark)) and not any(_sure_mark(t) == "." for t in texts):
-        tidy.update((at, text) for at, text in enumerate(texts) if _THOUSANDS["."].fullmatch(text))
+    points, commas = (
+        any(mark in text and _sure_mark(_tidied(text)) == mark for text in texts) for mark in ".,"
+    )
+    if not points and (table_mark == "," or (commas and not table_mark)):
         grouping = "."
     elif commas:
         grouping = ""
     else:
         # With nothing to go by, 1,580 stays unreadable.
-        grouping = "," if table_mark == "." or any(_sure_mark(t) == "." for t in texts) else "?"
-    for at, text in tidy.items():
-        values[at] = _formatted(text, grouping)
-        unreadable[at] = np.isnan(values[at])
+        grouping = "," if points or table_mark == "." else "?"
+    if grouping == ".":
+        plain: Iterable[str] = ("" if "." in text else text.replace(",", ".") for text in texts)
+    else:
+        plain = (text.replace(",", ".") for text in texts) if commas else texts
+    values, unreadable = np.fromiter(map(_plain, plain), float, len(texts)), np.zeros(len(texts), bool)
+    for at in np.flatnonzero(np.isnan(values)).tolist():
+        if not is_nothing(texts[at]):
+            values[at] = _formatted(_tidied(texts[at]), grouping)
+            unreadable[at] = np.isnan(values[at])
     values[np.isinf(values)] = np.nan
     return values, unreadable
 
 
 def _plain(text: str) -> float:
-    with suppress(ValueError):
+    try:
         return np.nan if "_" in text else float(text)
-    return np.nan
+    except ValueError:
+        return np.nan
 
 
 def _tidied(text: str) -> str:

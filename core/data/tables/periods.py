@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ...errors import InputError
+from ...feedback import Feedback
 from ...translation import tr
 from ..arrays import Integers
 from ..intervals import DAY, Interval, infer_intervals, midnight
@@ -18,9 +19,13 @@ from .dates import Clock, Day, parse_days, split_clock
 from .numbers import is_nothing
 from .options import DateOrder, Period
 
+Item = TypeVar("Item")
+
 MOST_DATES = 2_000_000
 NO_DATE, UNREADABLE = -1, -2
-STATED_PERIOD = re.compile(r"(?:([1-9]\d{0,4}) )?(second|minute|hour|day|month|year)s?( normal)?")
+STATED_PERIOD = re.compile(
+    r"(?!\d{4,} [my][oe])(?:([1-9]\d{0,4}) )?(second|minute|hour|day|month|year)s?( normal)?"
+)
 
 _SECONDS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 
@@ -63,7 +68,12 @@ def _stated(start: datetime, text: str) -> Interval | None:
 
 
 def read_times(
-    dates: Column, stated: Column | None, station: Integers, order: DateOrder, period: Period
+    dates: Column,
+    stated: Column | None,
+    station: Integers,
+    order: DateOrder,
+    period: Period,
+    feedback: Feedback,
 ) -> Times:
     """`stated` is the column that `period_text` wrote; `period` is what the user says."""
     dates = dates.distinct()
@@ -73,7 +83,7 @@ def read_times(
                 count=len(dates.texts), limit=MOST_DATES
             )
         )
-    split = list(map(split_clock, dates.texts))
+    split = list(map(split_clock, _cancellable(dates.texts, feedback)))
     day_texts = list(dict.fromkeys(text for text, _ in split))
     parsed, taken = parse_days(day_texts, order)
     days = list(map(dict(zip(day_texts, parsed)).get, (text for text, _ in split)))
@@ -83,7 +93,10 @@ def read_times(
     clocks = [clock for _, clock in split]
     timed = bool(stated) or period == "hour" or (not period and _several_a_day(days, clocks, dates, station))
     offset = min((c.utc_offset for c in clocks if c and c.utc_offset is not None), default=None)
-    stamps = [day and _stamp(day, clock if timed else None, offset) for day, clock in zip(days, clocks)]
+    stamps = [
+        day and _stamp(day, clock if timed else None, offset)
+        for day, clock in zip(_cancellable(days, feedback), clocks)
+    ]
 
     if stated and not period:
         rows, codes = groups(dates.codes, stated.codes)
@@ -95,12 +108,12 @@ def read_times(
         lookup = (
             {s: _spanning(s, period or span) for s in known} if period or span else infer_intervals(known)
         )
-        intervals = [lookup[stamp] if stamp else None for stamp in stamps]
-    periods = tuple(sorted({i for i in intervals if i}, key=lambda i: (i.start, i.end, i.normal)))
+        intervals = [lookup[stamp] if stamp else None for stamp in _cancellable(stamps, feedback)]
+    periods = tuple(sorted(dict.fromkeys(filter(None, intervals)), key=lambda i: (i.start, i.end, i.normal)))
     position = {interval: at for at, interval in enumerate(periods)}
     found = [
         position[interval] if interval else NO_DATE if is_nothing(split[at][0]) else UNREADABLE
-        for interval, at in zip(intervals, entries)
+        for interval, at in zip(_cancellable(intervals, feedback), entries)
     ]
     seconds = {clock.seconds for clock in clocks if clock}
     return Times(
@@ -110,6 +123,12 @@ def read_times(
         None if offset is None else offset / 3600,
         timed and 86_400 in seconds and 0 not in seconds,
     )
+
+
+def _cancellable(items: Sequence[Item], feedback: Feedback) -> Iterator[Item]:
+    for first in range(0, len(items), 20_000):
+        feedback.check()
+        yield from items[first : first + 20_000]
 
 
 def _several_a_day(

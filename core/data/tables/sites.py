@@ -87,7 +87,8 @@ def read_positions(frame: Frame) -> Positions:
 
 def identities(frame: Frame, positions: Positions, *, chosen: bool) -> tuple[Column, Booleans]:
     """Each row's id, and which rows have none of their own and so go by their name or place."""
-    ids = frame.columns.get("id", Column.constant("", "", len(frame))).distinct()
+    ids = frame.columns.get("id", Column.constant("", "", len(frame)))
+    ids = ids.mapped(lambda text: "" if text in ("NA", "#N/A", "NULL") else text).distinct()
     numbers_rows = len(ids.texts) == len(frame) >= 2 * len(positions.x) and spelling(ids.name) == "id"
     if numbers_rows and not chosen:
         ids = Column.constant("", "", len(frame))
