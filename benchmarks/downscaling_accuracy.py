@@ -27,7 +27,7 @@ fine, coarse, output, window = sys.argv[1:]
 numpy.random.seed(0)
 tool = DecisionTreeSharpener(
     [fine], [coarse], movingWindowSize=int(window), disaggregatingTemperature=True,
-    baggingRegressorOpt={"n_estimators": 30},
+    baggingRegressorOpt={"n_estimators": 30, "max_samples": 0.8, "max_features": 0.8},
 )
 tool.trainSharpener()
 corrected = tool.residualAnalysis(tool.applySharpener(fine, coarse), coarse)[1]

@@ -27,8 +27,8 @@ from .correction import Corrected, kelvin, on_grid, radiance, tiles
 from .lattice import Lattice
 from .options import Footprint, Settings
 from .overlay import Sums, add_into, overlay
-from .scene import Scene
-from .sharpener import Sharpener, TooFewCells
+from .scene import Scene, TooFewCells
+from .sharpener import Sharpener
 from .uncertainty import Uncertainty
 
 _LEAST_CLEAR = 0.8

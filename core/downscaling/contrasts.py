@@ -19,9 +19,9 @@ from .lattice import Lattice
 
 _PATCH = 16
 _TORUS = (48, 48)
-# How many features' worth of evidence the prior size of the coefficients counts for.
+# How many features' worth of evidence the coefficients' common size counts for.
 _PRIOR_WEIGHT = 3.0
-_ROUNDS = 6
+_ROUNDS = 12
 
 
 def patches(coarse: Grid) -> tuple[Grid, list[Window]]:
@@ -68,6 +68,8 @@ class Ridge:
     """Each coefficient's prior variance, over the residual's."""
     variance: float
     """The residual's."""
+    explained: float
+    """The share of the contrasts' variance."""
     log_evidence: float
 
 
@@ -75,8 +77,8 @@ def fit_ridge(products: Floats, count: int, groups: Sequence[str]) -> Ridge:
     """From the sums of products of `count` contrasts, LST last. Each group's penalty is found by evidence."""
     gram, moment, total = products[:-1, :-1], products[:-1, -1], max(float(products[-1, -1]), 1e-9)
     together = np.equal.outer(np.array(groups), np.array(groups)).astype(float)
-    typical = total / max(float(gram.trace()), 1e-3 * count)
-    prior, variance = np.full(len(gram), typical), total / count / 2
+    start = total / max(float(gram.trace()), 1e-3 * count)
+    prior, variance = np.full(len(gram), start), total / count / 2
     for _ in range(_ROUNDS):
         freedom = prior / variance
         inverse = np.linalg.inv(gram + np.diag(1 / freedom))
@@ -85,6 +87,9 @@ def fit_ridge(products: Floats, count: int, groups: Sequence[str]) -> Ridge:
         # The floor keeps the system solvable where the predictors explain everything.
         unexplained = max(total - float(coefficients @ moment), 1e-6 * total)
         variance = unexplained / count
+        # Groups lean towards a common size, which itself falls to nothing if no predictor is of use.
+        typical = max(float(coefficients @ coefficients) / max(float(learnt.sum()), 1e-9), 1e-6 * start)
         prior = (together @ coefficients**2 + _PRIOR_WEIGHT * typical) / (together @ learnt + _PRIOR_WEIGHT)
     complexity = np.log(freedom).sum() - np.linalg.slogdet(inverse)[1]
-    return Ridge(coefficients, freedom, variance, -0.5 * float(count * math.log(variance) + complexity))
+    log_evidence = -0.5 * float(count * math.log(variance) + complexity)
+    return Ridge(coefficients, freedom, variance, 1 - unexplained / total, log_evidence)

@@ -59,6 +59,10 @@ class Corrected:
     residuals: str
     residual: Floats
     """Radiance for each sub-cell if it is spread smoothly, else kelvin for each coarse cell."""
+    filled: float
+    """The share of the fine cells that have a value."""
+    glimpsed: int
+    """Coarse cells of which too little is seen for their value to be met."""
     mismatch: float = np.nan
     """The largest, in kelvin."""
 
@@ -98,7 +102,10 @@ def correct(
     seen = by_cell(counts, lattice.parts).sum(axis=0)[MARGIN:-MARGIN, MARGIN:-MARGIN] / lattice.fine_cells
     known = np.isfinite(weight)
     exact = known & (seen >= _LEAST_SEEN)
-    result = Corrected(lattice, lst, trend, kelvin(mean), sd, limits, settings.residuals, lst - fitted)
+    filled, glimpsed = float(counts.sum()) / lattice.fine.size, int((known & ~exact & (seen > 0.01)).sum())
+    result = Corrected(
+        lattice, lst, trend, kelvin(mean), sd, limits, settings.residuals, lst - fitted, filled, glimpsed
+    )
 
     def measured(result: Corrected, feedback: Feedback) -> tuple[Corrected, Floats]:
         def sums(window: Window) -> Sums | None:

@@ -61,10 +61,12 @@ def kelvin_offset(values: Floats, band: Band) -> float:
     """What turns this band into kelvin, judged by some of its `values`. Zeros may be undeclared fill."""
     known = values[np.isfinite(values) & (values != 0)]
     typical = float(np.median(known)) if known.size else _COLDEST
-    if _COLDEST <= typical <= _HOTTEST:
+    # Tenths of a degree Celsius look like kelvin, but for their spread.
+    tenths = band.integer and band.scale == 1 and known.size and np.ptp(np.percentile(known, [10, 90])) > 45
+    if _COLDEST <= typical <= _HOTTEST and not tenths:
         return 0.0
     fahrenheit = plain_name(band.label.unit) in ("f", "degf", "deg_f", "fahrenheit", "degrees_fahrenheit")
-    if _COLDEST <= typical + ZERO_CELSIUS <= ZERO_CELSIUS + 85 and not fahrenheit:
+    if _COLDEST <= typical + ZERO_CELSIUS <= ZERO_CELSIUS + 85 and not (fahrenheit or tenths):
         return ZERO_CELSIUS
     raise InputError(
         tr(

@@ -24,8 +24,8 @@ from . import inputs
 from .correction import TOLERANCE, tiles
 from .lattice import Lattice
 from .options import Settings
-from .scene import Scene
-from .sharpener import Sharpened, Sharpener, TooFewCells
+from .scene import Scene, TooFewCells
+from .sharpener import Sharpened, Sharpener
 from .summary import Pictures, Summary
 from .uncertainty import Uncertainty
 
@@ -78,12 +78,12 @@ def downscale_lst(
                 step = feedback.part(done / len(bands), (done + 1) / len(bands))
                 done += 1
                 lst = _read_lst(bands[position], lattice.coarse, feedback)
-                if sharpener is None:
-                    other = Scene(fine, dict(pairing.fine + pairing.trained_on)) if training else None
-                    scene = Scene(fine, dict(pairing.fine))
-                    sharpener = Sharpener(scene, lattice, settings, scratch, step.part(0, 0.3), other)
-                    step = step.part(0.3, 1)
                 try:
+                    if sharpener is None:
+                        other = Scene(fine, dict(pairing.fine + pairing.trained_on)) if training else None
+                        scene = Scene(fine, dict(pairing.fine))
+                        sharpener = Sharpener(scene, lattice, settings, scratch, step.part(0, 0.3), other)
+                        step = step.part(0.3, 1)
                     sharpened = sharpener.sharpen(lst, step.part(0, 0.75))
                 except TooFewCells as error:
                     refusal = error
@@ -160,6 +160,10 @@ def _read_lst(band: Band, grid: Grid, feedback: Feedback) -> Floats:
 
 def _log(summary: Summary, settings: Settings, feedback: Feedback) -> None:
     feedback.info(" ".join([f"{summary.label.description}:", *summary.sentences()]))
+    if summary.weak:
+        feedback.warn(
+            tr("The predictors explain little, as is common at night, so the map has little true detail.")
+        )
     if settings.residuals == "smooth" and summary.mismatch > TOLERANCE:
         feedback.warn(
             tr(

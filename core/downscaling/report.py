@@ -13,8 +13,6 @@ from ..translation import tr
 from .options import RESIDUALS, Settings
 from .summary import Pictures, Summary
 
-_WEAK = 0.3
-
 
 def effective_resolution(fine_cell: float, blur: float) -> float:
     """The width, at half its height, of the patch that one warm point becomes in the map."""
@@ -34,7 +32,7 @@ def write_report(
     report.verdict(
         tr("Cells of {coarse:,.0f} m were sharpened to {fine:,.0f} m.").format(**sizes),
         tr("The effective resolution is about {metres:,.0f} m.").format(metres=resolution)
-        if shown.explained >= _WEAK
+        if not shown.weak
         else tr("The predictors explain little, so the effective resolution stays near that of the input."),
         shown.sentences()[0],
         tr("A fine cell's estimated error is {kelvin:.1f} K, beside that of the coarse LST.").format(
@@ -89,7 +87,7 @@ def write_report(
         report.paragraph(tr("Bands left empty for lack of clear coarse cells: {count}.").format(count=empty))
 
     report.heading(tr("Method"))
-    report.paragraph(shown.method, *shown.notes)
+    report.paragraph(shown.method, *shown.sentences()[1:])
     report.paragraph(tr("Residuals: {how}.").format(how=RESIDUALS[settings.residuals]))
     report.write(path)
 

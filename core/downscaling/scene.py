@@ -29,6 +29,10 @@ _SAMPLE_SIZE = 12_000
 _CHUNK = (32, 2048)
 
 
+class TooFewCells(InputError):
+    """In a series, such a date is passed over."""
+
+
 @dataclass(frozen=True)
 class Scene:
     grid: Grid
@@ -91,7 +95,7 @@ class Scene:
                 break
         if not len(whole):
             empty = [name for name in self.bands if np.isnan(sample[name]).all()]
-            raise InputError(
+            raise TooFewCells(
                 tr(
                     "No fine cell has a value in every predictor ({names}). Check their areas and nodata."
                 ).format(names=", ".join(empty or self.bands))

@@ -22,16 +22,12 @@ from .methods import regression_for
 from .options import Footprint, Settings
 from .overlay import Sums, add_into, overlay
 from .regression import Fit, Training
-from .scene import Scene
+from .scene import Scene, TooFewCells
 from .structure import find_structure, footprint_means
 
 LEAST_CELLS = 16
 # The share of a coarse cell that the predictors must show for it to be learnt from.
 _LEAST_SEEN = 0.7
-
-
-class TooFewCells(InputError):
-    """In a series, such a date is passed over."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,8 @@ _WIDEST, _FARTHEST = 0.36, 0.5
 _SLIGHT_CELLS, _SLIGHT_METRES = 0.08, 75.0
 # Three more parameters must earn this much log-likelihood, and as much for every 200 cells.
 _CLEAR_GAIN = 7.0
+# Poor predictors always look better when they are blurred.
+_LEAST_EXPLAINED = 0.4
 
 
 def footprint_means(sums: Floats, kernel: Floats) -> Floats:
@@ -129,7 +131,8 @@ def find_structure(
         if max(found.sigma / 2, math.hypot(found.east, found.north)) > slight:
             refitted = _best_covariance(likelihood, found, covariance, feedback)
             gain = likelihood(found, refitted) - likelihood(chosen, covariance)
-            if gain > _CLEAR_GAIN * max(likelihood.count / 200, 1):
+            telling = likelihood.fit(found, refitted)[1].explained > _LEAST_EXPLAINED
+            if telling and gain > _CLEAR_GAIN * max(likelihood.count / 200, 1):
                 # Too wide a footprint costs more than too narrow a one, since meeting it magnifies noise.
                 chosen, covariance = replace(found, sigma=round(0.85 * found.sigma)), refitted
     return Structure(chosen, covariance, usable)

@@ -36,6 +36,8 @@ class Summary:
     explained: float
     """The share of the variance of local contrasts between coarse cells that the regression accounts for."""
     mismatch: float
+    filled: float
+    glimpsed: int
     footprint: Footprint
     weights: Mapping[str, float]
     notes: tuple[str, ...]
@@ -52,10 +54,17 @@ class Summary:
             sharpened.faulty,
             float(1 - after / before) if before > 1e-8 else 0.0,
             sharpened.map.mismatch,
+            sharpened.map.filled,
+            sharpened.map.glimpsed,
             sharpened.footprint,
             sharpened.fit.weights,
             sharpened.fit.notes,
         )
+
+    @property
+    def weak(self) -> bool:
+        """Whether the map is little more than an interpolation."""
+        return self.explained < 0.3
 
     def sentences(self) -> list[str]:
         lines = [
@@ -65,6 +74,18 @@ class Summary:
             tr("The footprint is {footprint}.").format(footprint=self.footprint.describe()),
             tr("Coarse values are met within {kelvin:.3f} K.").format(kelvin=self.mismatch),
         ]
+        if self.glimpsed:
+            lines.append(
+                tr("Cells less than half in sight, and so only approached: {count:,}.").format(
+                    count=self.glimpsed
+                )
+            )
+        if self.filled < 0.995:
+            lines.append(
+                tr("{share:.0%} of the grid stays empty, for lack of LST or of a predictor.").format(
+                    share=1 - self.filled
+                )
+            )
         if self.faulty:
             lines.append(tr("Outliers left out of the fit: {count:,}.").format(count=self.faulty))
         return [*lines, *self.notes]

@@ -149,6 +149,13 @@ def test_distrad_recovers_a_parabola_and_the_paper_interpolates_residuals(sharpe
     )
 
 
+def test_useless_predictors_add_no_detail_and_say_so(sharpen):
+    truth = 290 + 150 * ndimage.gaussian_filter(np.random.default_rng(0).normal(size=GRID.shape), 30)
+    bands, (summary,), warnings = sharpen(t4_means(truth))
+    assert rmse(bands["lst"], truth) < 0.06 * truth.std()
+    assert summary.footprint == Footprint() and "explain little" in warnings[0]
+
+
 def test_celsius_gives_the_same_kelvin(sharpen):
     np.testing.assert_allclose(sharpen(t4_means(TRUTH) - 273.15)[0]["lst"], sharpen()[0]["lst"], atol=0.02)
 
@@ -245,6 +252,7 @@ def test_lst_resampled_to_the_fine_grid_needs_its_true_size(sharpen):
             },
             "swapped",
         ),
+        ({"lst": ((t4_means(TRUTH) - 273.15) * 10).astype(np.int16)}, "neither kelvin nor Celsius"),
         ({"lst": SCENE.reflectance, "grid": GRID, "lst_names": BANDS}, "swapped"),
         ({"names": (), "settings": Settings("tsharp")}, "named red, nir"),
         ({"bands": SCENE.reflectance[:4], "settings": Settings("gwr", factors="V2")}, "named swir1, swir2"),
