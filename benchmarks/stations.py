@@ -1,4 +1,4 @@
-"""Import stations on simulated daily tables, beside ogr2ogr, which only converts; and the screening's cost."""
+"""Import stations on simulated daily tables, beside two tools that only convert; and the screening's cost."""
 
 import time
 from dataclasses import replace
@@ -26,8 +26,20 @@ def simulate(path, rows):
     return path
 
 
+def qgis_points(table, folder):
+    inputs = [
+        f"INPUT={table}",
+        "XFIELD=lon",
+        "YFIELD=lat",
+        "TARGET_CRS=EPSG:4326",
+        f"OUTPUT={folder}/qgis.gpkg",
+    ]
+    run = timed("qgis_process", "run", "native:createpointslayerfromtable", "--", *inputs)
+    return ["QGIS's Create points layer from table, 1,000,000 rows", run.seconds, run.gigabytes]
+
+
 def main(folder):
-    results = []
+    results = [qgis_points(simulate(folder / "daily.csv", 1_000_000), folder)]
     for rows in (1_000_000, 5_000_000):
         table = simulate(folder / "daily.csv", rows)
         outputs = {"OUTPUT": folder / "stations.gpkg", "REPORT": folder / "report.html"}

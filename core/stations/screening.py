@@ -114,7 +114,7 @@ def odd_stations(samples: Samples, *, rain: bool) -> Booleans:
         usual = total(np.nansum(around, axis=1) / (others >= 0).sum(axis=1))
         odd = (own > 5 * usual + 10 * _HEAVY_RAIN) | (usual > 5 * own + 5 * _HEAVY_RAIN)
     else:
-        odd = total(~(_strain(samples, neighbours, rows, 1) <= 0.5).any(axis=1)) > 0.7 * total()
+        odd = total(np.nanmin(_strain(samples, neighbours, rows, 1), axis=1) > 0.5) > 0.7 * total()
     return odd & (total() >= _LEAST_DATES)
 
 

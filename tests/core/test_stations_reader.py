@@ -159,6 +159,16 @@ def test_every_spreadsheet_form_gives_the_same_samples(tmp_path, table, kind, ex
     assert by_row(read_stations(path, "tmax")) == truth
 
 
+def test_a_workbook_that_counts_from_1904_with_numbers_as_text(tmp_path):
+    book = openpyxl.Workbook()
+    book.epoch = openpyxl.utils.datetime.CALENDAR_MAC_1904
+    for row in (["lon", "lat", "date", "t"], ["1,5", "2,5", date(1997, 3, 1), "1.580"]):
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    samples = read_stations(tmp_path / "t.xlsx", "t")
+    assert (samples.periods[0].label, samples.value[0]) == ("1997-03-01", 1580)
+
+
 @pytest.fixture
 def read(tmp_path):
     def read_text(text, value="t", **options):

@@ -3,6 +3,7 @@
 import numpy as np
 import openpyxl
 import pytest
+from osgeo import ogr
 from qgis import processing
 from qgis.core import (
     QgsCoordinateReferenceSystem,
@@ -155,8 +156,8 @@ def test_import_of_a_folder_at_an_overpass(run, tmp_path):
     parameters |= {"UNIT": 2, "READ_AT": 3, "UTC_OFFSET": 1, "OUTPUT": "TEMPORARY_OUTPUT"}
     with pytest.raises(QgsProcessingException, match="DATE_ORDER"):
         run("importstations", **parameters)
-    layer = QgsVectorLayer(run("importstations", DATE_ORDER=1, **parameters)["OUTPUT"])
-    assert [(feature["date"], feature["t"]) for feature in layer.getFeatures()] == [("2001-02-01", 15)]
+    with ogr.Open(run("importstations", DATE_ORDER=1, **parameters)["OUTPUT"]) as file:
+        assert [(feature["date"], feature["t"]) for feature in file.GetLayer()] == [("2001-02-01", 15)]
 
 
 def test_import_needs_a_table_or_a_folder(run):

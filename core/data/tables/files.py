@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date, timedelta
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
@@ -18,6 +21,7 @@ from ...translation import tr
 from .columns import cell_text
 from .headers import HEAD_ROWS, find_header
 from .names import matching_columns
+from .numbers import decimal_mark
 from .table import SPREADSHEETS, Batch, Table, TableFile, X, Y, in_batches
 from .text_files import open_text
 
@@ -76,7 +80,7 @@ def _opened(path: Path) -> Iterator[Any]:
             gdal.OpenEx(str(path), gdal.OF_VECTOR) as dataset,
         ):
             yield dataset
-    except RuntimeError as error:
+    except (RuntimeError, ValueError, zipfile.BadZipFile) as error:
         raise _unreadable(path, str(error)) from None
 
 
@@ -90,7 +94,7 @@ def _unreadable(path: Path, cause: str) -> InputError:
 
 def _sheet(path: Path, layer: Any, wanted: str) -> Table | None:
     columns = range(layer.GetLayerDefn().GetFieldCount())
-    rows = [list(map(cell_text, row)) for row in islice(_sheet_rows(layer, columns), HEAD_ROWS)]
+    rows = [list(map(cell_text, row)) for row in islice(_sheet_rows(path, layer, columns), HEAD_ROWS)]
     if not (header := find_header(rows, wanted)):
         return None
     return Table(
@@ -99,18 +103,34 @@ def _sheet(path: Path, layer: Any, wanted: str) -> Table | None:
         partial(_sheet_batches, path, layer.GetName(), header.data_row),
         other_headers=header.others,
         first_row=header.data_row + 1,
+        decimal_mark=decimal_mark(cell for row in rows[header.data_row :] for cell in row[:50]) or ".",
         notes=header.notes,
         size=layer.GetFeatureCount(),
     )
 
 
-def _sheet_rows(layer: Any, wanted: Sequence[int]) -> Iterator[list[str]]:
-    return ([feature.GetFieldAsString(position) for position in wanted] for feature in layer)
+def _sheet_rows(path: Path, layer: Any, wanted: Sequence[int]) -> Iterator[list[str]]:
+    rows = ([feature.GetFieldAsString(position) for position in wanted] for feature in layer)
+    return (list(map(_from_1904, row)) for row in rows) if _counts_from_1904(path) else rows
+
+
+def _counts_from_1904(path: Path) -> bool:
+    """Workbooks begun on a Mac may; GDAL then gives every date four years early."""
+    if path.suffix.lower() not in (".xlsx", ".xlsm"):
+        return False
+    with zipfile.ZipFile(path) as book:
+        return bool(re.search(rb"date1904=.(1|true)", book.read("xl/workbook.xml")))
+
+
+def _from_1904(cell: str) -> str:
+    if not re.match(r"\d{4}/\d\d/\d\d", cell):
+        return cell
+    return f"{date(*map(int, cell[:10].split('/'))) + timedelta(1462)}{cell[10:]}"
 
 
 def _sheet_batches(path: Path, name: str, skipped: int, wanted: Sequence[int]) -> Iterator[Batch]:
     with _opened(path) as dataset:
-        yield from in_batches(islice(_sheet_rows(dataset.GetLayerByName(name), wanted), skipped, None))
+        yield from in_batches(islice(_sheet_rows(path, dataset.GetLayerByName(name), wanted), skipped, None))
 
 
 def _layer(path: Path, layer: Any) -> Table:

@@ -11,7 +11,8 @@ import numpy as np
 from ..arrays import Booleans, Floats
 
 _NOTHING = re.compile(
-    r"[-–—_.*/?\s]*|n[./]?[ad]\.?|nan|null|none|missing|unknown|no ?data|m|mq|s/?d|k\.?a\.?|acum|#[\w/¡¿]+[!?]?|\\n|<na>",
+    r"[-–—_.*/?\s]*|n[./]?[ad]\.?|nan|null|none|missing|unknown|no ?data|m|mq|s/?d|k\.?a\.?|acum|"
+    r"#[\w/¡¿]+[!?]?|\\n|<na>",
     re.IGNORECASE,
 )
 _TRACE = re.compile(r"t|tr|trace|ip", re.IGNORECASE)
