@@ -36,7 +36,7 @@ _TEMPERATURE_NAME = re.compile(
 def in_standard_units(samples: Samples, variable: Variable | None, unit: str) -> tuple[Samples, Variable]:
     """`unit` overrides the table's. Without `variable`, it follows from the unit, the name or many zeros."""
     unit = unit or samples.unit
-    variable = variable or _recognised(samples, unit)
+    variable = variable or recognised_variable(samples, unit)
     if variable is Variable.OTHER:
         return replace(samples, unit=unit), variable
     known, standard = (_TEMPERATURES, "°C") if variable is Variable.TEMPERATURE else (_DEPTHS, "mm")
@@ -57,7 +57,7 @@ def in_standard_units(samples: Samples, variable: Variable | None, unit: str) ->
     return replace(samples, unit=standard), variable
 
 
-def _recognised(samples: Samples, unit: str) -> Variable:
+def recognised_variable(samples: Samples, unit: str) -> Variable:
     name = words(samples.name)
     if unit in _TEMPERATURES or (not unit and any(map(_TEMPERATURE_NAME.fullmatch, name))):
         return Variable.TEMPERATURE
