@@ -24,6 +24,7 @@ dependencies:
   - optuna
   - numba
   - pytorch=*=cpu_generic*
+  - distributed
   # Checks, and the independent programs that they compare with.
   - pytest
   - pytest-xdist
@@ -33,6 +34,8 @@ dependencies:
   - pyproj
   - ruff
   - mypy
+  - bandit
+  - detect-secrets
   - hatchling
   - pip
   - pip:

@@ -36,7 +36,7 @@ def in_parallel(
             yield work(task)
         return
     remaining = iter(tasks)
-    with single_threaded_blas(), ThreadPoolExecutor(threads) as pool:
+    with single_threaded_blas(), ThreadPoolExecutor(threads, initializer=_limit_blas) as pool:
         running: deque[Future[Result]] = deque(
             pool.submit(work, task) for task in islice(remaining, threads + 1)
         )
@@ -58,10 +58,7 @@ def single_threaded_blas() -> Iterator[None]:
     global _blas_users
     with _blas_lock:
         _blas_users += 1
-        for package in {"numpy", "scipy"} & sys.modules.keys():
-            for name, (get_threads, set_threads) in _openblas_controls(package).items():
-                _blas_before.setdefault(name, get_threads())
-                set_threads(1)
+        _limit_blas()
     try:
         yield
     finally:
@@ -72,6 +69,14 @@ def single_threaded_blas() -> Iterator[None]:
                     for name, (_, set_threads) in _openblas_controls(package).items():
                         if name in _blas_before:
                             set_threads(_blas_before.pop(name))
+
+
+def _limit_blas() -> None:
+    """Called on every worker too, because builds with OpenMP keep the count for each thread."""
+    for package in {"numpy", "scipy"} & sys.modules.keys():
+        for name, (get_threads, set_threads) in _openblas_controls(package).items():
+            _blas_before.setdefault(name, get_threads())
+            set_threads(1)
 
 
 @cache

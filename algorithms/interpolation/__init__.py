@@ -1,3 +1,5 @@
 from ..base import Algorithm
+from .idw import Idw
+from .ordinary_kriging import OrdinaryKrigingAlgorithm
 
-ALGORITHMS: list[type[Algorithm]] = []
+ALGORITHMS: list[type[Algorithm]] = [OrdinaryKrigingAlgorithm, Idw]

@@ -1,4 +1,5 @@
 from ..base import Algorithm
 from .downscalelst import DownscaleLst
+from .mapstations import MapStations
 
-ALGORITHMS: list[type[Algorithm]] = [DownscaleLst]
+ALGORITHMS: list[type[Algorithm]] = [MapStations, DownscaleLst]

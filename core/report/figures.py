@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 
 from ..data.arrays import Floats
 from ..data.grid import Grid
@@ -53,6 +54,16 @@ def map_aspect(grid: Grid) -> float:
     return (down / abs(grid.dy)) / (across / abs(grid.dx))
 
 
+def draw_map(plot: Axes, values: Floats, grid: Grid, **style: object) -> AxesImage:
+    """North up and true to shape."""
+    west, south, east, north = grid.bounds
+    extent = (grid.left, grid.left + grid.width * grid.dx, grid.top + grid.height * grid.dy, grid.top)
+    image = plot.imshow(values, extent=extent, aspect=map_aspect(grid), **style)
+    plot.set(xlim=(west, east), ylim=(south, north))
+    plot.set_axis_off()
+    return image
+
+
 def map_row(maps: Sequence[Floats], titles: Sequence[str], grid: Grid, label: str, colours: str) -> Figure:
     """Maps side by side, three to a row, on one colour scale."""
     west, south, east, north = grid.bounds
@@ -61,12 +72,9 @@ def map_row(maps: Sequence[Floats], titles: Sequence[str], grid: Grid, label: st
     figure, plots = panels(len(maps), height=min(max(height, 1.8), 4.5))
     known = np.concatenate([values[np.isfinite(values)] for values in maps])
     low, high = np.percentile(known, [0.5, 99.5]) if known.size else (0, 1)
-    extent = (grid.left, grid.left + grid.width * grid.dx, grid.top + grid.height * grid.dy, grid.top)
     for plot, values, title in zip(plots, maps, titles):
-        image = plot.imshow(values, cmap=colours, vmin=low, vmax=high, extent=extent, aspect=aspect)
-        plot.set(xlim=(west, east), ylim=(south, north))
+        image = draw_map(plot, values, grid, cmap=colours, vmin=low, vmax=high)
         plot.set_title(literal(title), fontsize=10)
-        plot.set_axis_off()
     figure.colorbar(image, ax=plots, label=literal(label), shrink=0.85).ax.tick_params(labelsize=8.5)
     return figure
 

@@ -1,0 +1,104 @@
+from typing import Any
+
+from ...core.feedback import Feedback
+from ...core.mapping.catalogue import METHODS, make_method
+from ...core.translation import tr
+from ...core.variable import Variable
+from .. import groups, map_extent
+from .. import parameters as p
+from ..base import Algorithm
+from ..station_input import StationInput
+from ..table_parameter import TableSource
+
+
+class MapStations(StationInput, Algorithm):
+    key = "mapstations"
+    title = tr("Map temperature or precipitation from stations")
+    section = groups.JOBS
+    keywords = tr("interpolate, climate, weather, rain, air temperature, gaussian process, kriging, validate")
+    summary = tr(
+        "Turns weather stations and a DEM into a map for each date, its uncertainty and a report.\n\n"
+        "Give a table with a row for each station and date, its value column, and a DEM in metres. "
+        "Coordinates, dates and elevations are found by their column names. For rain, set the variable.\n\n"
+        "The result is validated on stations that were left out, with everything fitted anew each time."
+    )
+
+    VARIABLE = p.Choice(
+        tr("Variable"),
+        tr("Temperature starts from the standard lapse rate. Precipitation is never mapped below 0."),
+        {
+            Variable.TEMPERATURE: tr("Temperature"),
+            Variable.PRECIPITATION: tr("Precipitation"),
+            Variable.OTHER: tr("Other"),
+        },
+    )
+    DEM = p.Raster(tr("DEM"), tr("Elevation in metres, in any CRS. Every cell that has one is mapped."))
+    PREDICTORS = p.Rasters(
+        tr("Further predictors"),
+        tr("Rasters on any grid, with or without dates, such as land surface temperature. Gaps are allowed."),
+        optional=True,
+    )
+    CELL_SIZE = map_extent.cell_size()
+    METHOD = p.Choice(tr("Method"), tr("The first is the most accurate in most cases."), METHODS)
+    GRID = p.OptionalRaster(
+        tr("Grid"), tr("A raster whose grid the maps take. By default the DEM."), advanced=True
+    )
+    START_DATE = map_extent.start_date()
+    END_DATE = map_extent.end_date()
+    FOLD_FIELD = p.Field(
+        tr("Fold column"),
+        tr("Your own folds for validation. By default, ten folds of whole stations."),
+        "STATIONS",
+        optional=True,
+        advanced=True,
+    )
+    DAYS = TableSource(
+        tr("Use only these days"),
+        tr(
+            "A table with a date column, such as the clear days from Cloud fraction. Other rows are left out."
+        ),
+        optional=True,
+        advanced=True,
+    )
+
+    OUTPUT = map_extent.maps()
+    UNCERTAINTY = map_extent.uncertainty(suggested=True)
+    REPORT = p.ReportDestination(tr("How good the maps are, as one HTML page."))
+    HELD_OUT = p.TableDestination(
+        tr("Held-out predictions"), tr("Each row's prediction from the other stations."), optional=True
+    )
+    RMSE = p.Result(tr("RMSE at stations left out"))
+    MAE = p.Result(tr("Mean absolute error"))
+    BIAS = p.Result(tr("Bias (predicted minus observed)"))
+    COVERAGE = p.Result(tr("Share of values in their 95 % interval"))
+    MAP_RMSE = p.Result(tr("RMSE with the DEM's elevation, as on the map"))
+
+    def run(self, feedback: Feedback) -> dict[str, Any]:
+        from ...core.data.days import read_days
+        from ...core.mapping.job import map_stations
+
+        mapped = map_stations(
+            self.read_stations(feedback.part(0, 0.03), self.FOLD_FIELD),
+            self.DEM,
+            self.OUTPUT,
+            variable=self.VARIABLE,
+            method=make_method(self.METHOD, self.VARIABLE),
+            predictors=self.PREDICTORS,
+            grid=self.GRID,
+            cell_size=self.CELL_SIZE,
+            start=self.START_DATE,
+            end=self.END_DATE,
+            days=read_days(self.DAYS.table) if self.DAYS else None,
+            uncertainty=self.UNCERTAINTY,
+            report=self.REPORT,
+            held_out=self.HELD_OUT,
+            feedback=feedback.part(0.03, 1),
+        )
+        scores = mapped.scores
+        return {
+            "RMSE": scores.rmse,
+            "MAE": scores.mae,
+            "BIAS": scores.bias,
+            "COVERAGE": scores.coverage,
+            "MAP_RMSE": mapped.map_scores.rmse,
+        }

@@ -1,0 +1,35 @@
+"""The parameters that choose a map's cells and dates."""
+
+from ..core.translation import tr
+from . import parameters as p
+
+
+def cell_size() -> p.OptionalNumber:
+    return p.OptionalNumber(
+        tr("Cell size (m)"), tr("Maps the same area in cells of this size, in metres in any CRS."), minValue=0
+    )
+
+
+def start_date() -> p.Date:
+    return p.Date(
+        tr("First date to map"), tr("Included. By default the table's first."), optional=True, advanced=True
+    )
+
+
+def end_date() -> p.Date:
+    return p.Date(
+        tr("Last date to map"), tr("Included. By default the table's last."), optional=True, advanced=True
+    )
+
+
+def maps() -> p.RasterDestination:
+    return p.RasterDestination(tr("Maps"), tr("A GeoTIFF with a band for each date."))
+
+
+def uncertainty(*, suggested: bool = False) -> p.RasterDestination:
+    return p.RasterDestination(
+        tr("Uncertainty"),
+        tr("The standard deviation of the error against a new station, in the maps' unit."),
+        optional=True,
+        suggested=suggested,
+    )

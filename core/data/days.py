@@ -1,0 +1,24 @@
+"""Reads a table that lists days, such as the clear ones."""
+
+from datetime import date
+from pathlib import Path
+
+from ..errors import InputError
+from ..feedback import SILENT
+from ..translation import tr
+from .tables.files import open_table
+from .tables.frame import find_roles, read_frame
+from .tables.options import Reading
+from .tables.periods import read_times
+from .tables.table import Table, TableFile
+
+
+def read_days(source: str | Path | TableFile | Table) -> set[date]:
+    table, reading = open_table(source), Reading("")
+    frame = read_frame(table, find_roles(table, reading), reading, SILENT)
+    if "date" not in frame.columns:
+        raise InputError(
+            tr("The table of days, {name}, needs a column named 'date'.").format(name=table.name)
+        )
+    dates = frame.columns["date"]
+    return {period.start.date() for period in read_times(dates, None, dates.codes, "", "day", SILENT).periods}

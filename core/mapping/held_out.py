@@ -1,0 +1,68 @@
+"""A method's errors at stations that were left out, beside those of plain methods."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.samples import Samples
+from ..data.table_writer import write_table
+from ..feedback import Feedback
+from ..method import Fold, Method, Prediction
+from ..validation.scores import Scores, score
+from .height_error import HeightError
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    samples: Samples
+    folds: Sequence[Fold]
+    at_stations: Prediction
+    """With the stations' own heights."""
+    on_map: Prediction
+    """With what the map knows of the stations' cells."""
+    height_error: HeightError | None
+    """None where the two are the same."""
+
+    def scores(self, prediction: Prediction) -> Scores:
+        return score(self.samples.value, prediction.values, prediction.sd)
+
+
+def hold_out(
+    method: Method,
+    samples: Samples,
+    on_map: Samples,
+    relief: Floats,
+    folds: Sequence[Fold],
+    feedback: Feedback,
+) -> HeldOut:
+    """`on_map` holds the same rows with the predictors of the map's cells."""
+    if all(np.allclose(on_map.predictors[name], v, equal_nan=True) for name, v in samples.predictors.items()):
+        found = method.held_out(samples, folds, feedback)[0]
+        return HeldOut(samples, folds, found, found, None)
+    at_stations, mapped = method.held_out(samples, folds, feedback, views=[on_map])
+    shift = mapped.values - at_stations.values
+    if mapped.sd is None or not np.nan_to_num(shift).any():
+        return HeldOut(samples, folds, at_stations, mapped, None)
+    error = HeightError.learn(samples, relief, shift)
+    widened = Prediction(mapped.values, error.widen(mapped.sd, error.factors[samples.period], relief))
+    return HeldOut(samples, folds, at_stations, widened, error)
+
+
+def write_held_out(path: str | Path, samples: Samples, folds: Sequence[Fold], prediction: Prediction) -> None:
+    fold = np.zeros(len(samples), int)
+    for number, one in enumerate(folds, 1):
+        fold[one.test] = number
+    columns = {
+        "station": samples.stations.ids[samples.station],
+        "date": np.array([period.label for period in samples.periods])[samples.period],
+        "fold": np.array(["", *(one.name for one in folds)])[fold],
+        "observed": samples.value,
+        "predicted": prediction.values.astype(np.float32),
+        "sd": (prediction.values * np.nan if prediction.sd is None else prediction.sd).astype(np.float32),
+    }
+    write_table(path, columns, samples.stations.places.take(samples.station))

@@ -1,0 +1,181 @@
+"""Serves predictors by name, alike for stations and for a map's cells."""
+
+from __future__ import annotations
+
+import re
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.grid import Grid
+from ..data.intervals import UNDATED, Interval
+from ..data.places import Cells, Places
+from ..data.raster_files import Band
+from ..data.samples import Block, Samples
+from ..data.stack import Stack, read_bands, sample_bands
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..terrain.surroundings import Layer, Surroundings, reduced_grid
+from ..terrain.time_predictors import is_time_predictor, time_predictor
+from ..translation import tr
+
+TERRAIN = (
+    "elevation",
+    "position_1km",
+    "position_4km",
+    "position_16km",
+    "sea_4km",
+    "sea_25km",
+    "rise_east_10km",
+    "rise_north_10km",
+)
+"""What the DEM gives by default. A distance is the sigma of a Gaussian weight."""
+RELIEF = "relief_2km"
+
+_FROM_SURROUNDINGS = re.compile(r"(position|sea|rise_east|rise_north|relief)_(\d+)km")
+_MOST_BANDS_IN_A_MEAN = 200
+
+
+class Predictors:
+    """From the DEM, from rasters, and the long-term mean of each dated raster. Threads can share it."""
+
+    def __init__(self, dem: Band | None, rasters: Stack, feedback: Feedback = SILENT) -> None:
+        self.dem, self.rasters, self._feedback = dem, rasters, feedback
+        # The count is in the name so that a model is never served the mean of another series.
+        self._means = {
+            f"{name}_mean_of_{len(rasters.series(name))}": name
+            for name in rasters.names
+            if rasters.is_dated(name)
+        }
+        self._lock = threading.RLock()
+        self._layer = cache(self._make_layer)
+        self._surroundings = cache(Surroundings)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What a method is offered by default."""
+        return tuple(dict.fromkeys([*(TERRAIN if self.dem else ()), *self.rasters.names, *self._means]))
+
+    def block(self, places: Places, periods: Sequence[Interval], grid: Grid | None = None) -> Block:
+        """Cells are read on their own grid. Other places take the cell of `grid`, by default the DEM's."""
+        grid = grid or (self.dem.grid if self.dem else None)
+
+        @cache
+        def read(name: str, periods: tuple[Interval, ...]) -> Floats:
+            return self._read(name, periods, places, grid, lambda other: read(other, (UNDATED,)))
+
+        return Block(
+            places, tuple(periods), lambda name, periods: read(name, tuple(periods)), self._feedback.check
+        )
+
+    def attach(self, samples: Samples, names: Iterable[str], grid: Grid | None = None) -> Samples:
+        """`samples` with these predictors' values at each row's place and period."""
+        block = self.block(samples.stations.places, samples.periods, grid)
+        columns = {}
+        for name in names:
+            self._feedback.check()
+            values = block.predictor(name)
+            columns[name] = values[samples.period if len(values) > 1 else 0, samples.station]
+        return samples.with_predictors(columns)
+
+    def _read(
+        self,
+        name: str,
+        periods: Sequence[Interval],
+        places: Places,
+        grid: Grid | None,
+        other: Callable[[str], Floats],
+    ) -> Floats:
+        if self.dem and name == "elevation":
+            return self._elevation(self.dem, places, grid or self.dem.grid)
+        if name in self.rasters.names:
+            if isinstance(places, Cells):
+                return places.gather(self.rasters.read(name, periods, places.grid))
+            return self.rasters.sample(name, periods, places, grid)
+        if is_time_predictor(name):
+            return time_predictor(name, places, periods)
+        if name in self._means or (self.dem and _FROM_SURROUNDINGS.fullmatch(name)):
+            with self._lock:
+                layer = self._layer(name)
+            values = layer.at(places)[None]
+            return (
+                other("elevation") - values
+                if name.startswith("position") and name not in self._means
+                else values
+            )
+        if name == "elevation" or _FROM_SURROUNDINGS.fullmatch(name):
+            raise InputError(
+                tr("The predictor '{name}' is derived from a DEM. Give the DEM.").format(name=name)
+            )
+        raise InputError(
+            tr("The predictor '{name}' is missing; the rasters give: {names}. Add it to PREDICTORS.").format(
+                name=name, names=", ".join(self.names[:30]) or tr("none")
+            )
+        )
+
+    def _elevation(self, dem: Band, places: Places, grid: Grid) -> Floats:
+        if isinstance(places, Cells):
+            heights = places.gather(read_bands([dem], places.grid))
+        else:
+            heights = sample_bands([dem], places, grid)
+            x, y = places.coordinates(grid.crs)
+            # A station on the shore often falls in a cell of the sea, which may be nodata.
+            for across, down in ((0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5), (1, 0), (-1, 0), (0, 1), (0, -1)):
+                if (blank := np.isnan(heights[0])).any():
+                    beside = Places(x[blank] + across * grid.dx, y[blank] + down * grid.dy, grid.crs)
+                    heights[:, blank] = sample_bands([dem], beside, grid)
+        if (heights < 0).any():
+            with self._lock:
+                sea = self._surroundings(dem).sea
+            # The air lies on the water, not on the sea floor.
+            heights[(heights < 0) & (sea.at(places) > 0)] = 0
+        return heights
+
+    def _make_layer(self, name: str) -> Layer:
+        self._feedback.check()
+        if name in self._means:
+            return self._long_term_mean(self.rasters.series(self._means[name]))
+        kind, _, scale = name.rpartition("_")
+        around, metres = self._surroundings(self.dem), 1000.0 * int(scale.removesuffix("km"))
+        makers: dict[str, Callable[[float], Layer]] = {
+            "position": around.heights.smoothed,
+            "sea": around.sea.smoothed,
+            "rise_east": partial(around.slope, northward=False),
+            "rise_north": partial(around.slope, northward=True),
+            "relief": around.relief,
+        }
+        return makers[kind](metres)
+
+    def _long_term_mean(self, series: Sequence[Band]) -> Layer:
+        """Of each date's departure from its own level, since clouds hide different seasons in different cells."""
+        grid = reduced_grid(self.dem.grid if self.dem else series[0].grid, min(series[0].grid.spacing()))
+        some = series[:: -(-len(series) // _MOST_BANDS_IN_A_MEAN)]
+        step = max(8_000_000 // grid.size, 1)
+        pattern: Floats = np.zeros(grid.shape, np.float32)
+        for _ in range(2):
+            total, count = np.zeros((2, *grid.shape), np.float32)
+            levels = []
+            for first in range(0, len(some), step):
+                self._feedback.check()
+                for values in read_bands(some[first : first + step], grid):
+                    if (seen := np.isfinite(values)).any():
+                        levels.append((values - pattern)[seen].mean())
+                        total += np.where(seen, values - levels[-1], 0)
+                        count += seen
+            pattern = total / np.maximum(count, 1)
+        return Layer(grid, np.where(count > 0, pattern + np.mean(levels or [0]), np.nan)).filled()
+
+
+def at_elevation(samples: Samples, elevation: Floats) -> Samples:
+    """`samples` with each row at another height, which also moves its position above the surroundings."""
+    rise = elevation - samples.predictors["elevation"]
+    moved = {
+        name: values + rise
+        for name, values in samples.predictors.items()
+        if name == "elevation" or (name in TERRAIN and name.startswith("position"))
+    }
+    return replace(samples, predictors={**samples.predictors, **moved})

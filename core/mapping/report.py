@@ -1,0 +1,233 @@
+"""The report of a mapping run."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..data.crs import crs_name
+from ..feedback import Feedback
+from ..method import Method
+from ..report import figures
+from ..report.page import Report
+from ..spatial.idw import InverseDistance
+from ..stations.screening import Screened
+from ..translation import tr
+from ..validation.scores import Scores
+from ..variable import Variable
+from . import error_figures
+from .baselines import LapseRate
+from .maps import predict_grid
+
+if TYPE_CHECKING:
+    from .job import Mapped
+
+_PREVIEWS = 3
+_WORST_STATIONS = 10
+
+
+def write_report(path: str | Path, mapped: Mapped, feedback: Feedback) -> None:
+    samples, periods = mapped.held_out.samples, mapped.periods
+    span = " – ".join(dict.fromkeys([periods[0].label, periods[-1].label]))
+    subtitle = tr("{stations:,} stations, {rows:,} values, maps: {maps:,}").format(
+        stations=len(np.unique(samples.station)), rows=len(samples), maps=len(periods)
+    )
+    report = Report(tr("Maps of {name}").format(name=samples.name), ", ".join(filter(None, [span, subtitle])))
+    plain = _plain_scores(mapped, feedback.part(0, 0.3))
+    report.verdict(*_verdict(mapped, plain))
+    _add_scores(report, mapped, plain)
+    _add_maps(report, mapped, feedback)
+    feedback.progress(0.6)
+    if mapped.scores.count:
+        _add_errors(report, mapped)
+    feedback.progress(0.9)
+    _add_data(report, mapped)
+    _add_methods(report, mapped)
+    report.write(path)
+
+
+def _plain_scores(mapped: Mapped, feedback: Feedback) -> dict[str, Scores]:
+    """On the same rows and folds."""
+    found = mapped.held_out
+    least = 0 if mapped.variable == Variable.PRECIPITATION else -np.inf
+    methods: dict[str, Method] = {
+        tr("Inverse distance weighting (IDW)"): InverseDistance(),
+        tr("A plain lapse rate"): LapseRate(least),
+    }
+    scores = {}
+    for name, method in methods.items():
+        fair = Screened(method) if isinstance(mapped.method, Screened) else method
+        prediction = fair.held_out(found.samples, found.folds, feedback.worker())[0]
+        scores[name] = found.scores(
+            replace(prediction, values=prediction.values + 0 * found.at_stations.values)
+        )
+    return scores
+
+
+def _verdict(mapped: Mapped, plain: dict[str, Scores]) -> list[str]:
+    scores, on_map, unit = mapped.scores, mapped.map_scores, mapped.held_out.samples.unit
+    if not scores.count:
+        return [tr("These maps could not be validated: no fold has dates in common with the others.")]
+
+    def amount(value: float) -> str:
+        return f"{value:.2f} {unit}".rstrip()
+
+    sentences = [
+        tr("At stations that it had not seen, the method was typically off by {rmse} (RMSE).").format(
+            rmse=amount(scores.rmse)
+        )
+    ]
+    if on_map.rmse > 1.005 * scores.rmse:
+        sentences.append(
+            tr(
+                "The map knows only its cells' heights, not the stations'; read from the map, the error is {rmse}."
+            ).format(rmse=amount(on_map.rmse))
+        )
+    best = min(score.rmse for score in plain.values())
+    if scores.rmse < 0.98 * best:
+        sentences.append(
+            tr(
+                "The method's error is {gain:.0%} below that of the better of IDW and a plain lapse rate."
+            ).format(gain=1 - scores.rmse / best)
+        )
+    else:
+        sentences.append(tr("On these data the method does no better than IDW or a plain lapse rate."))
+    if np.isfinite(on_map.coverage):
+        sentences.append(
+            tr("The map's 95 % intervals held {share:.0%} of the values left out.").format(
+                share=on_map.coverage
+            )
+        )
+        if on_map.coverage < 0.9:
+            sentences.append(tr("They are too narrow: read the uncertainty as a lower bound."))
+    if len(np.unique(mapped.held_out.samples.station)) < 20:
+        sentences.append(tr("With so few stations, these figures are rough."))
+    return sentences
+
+
+def _add_scores(report: Report, mapped: Mapped, plain: dict[str, Scores]) -> None:
+    own = {tr("This method"): mapped.scores}
+    if mapped.held_out.on_map is not mapped.held_out.at_stations:
+        own = {
+            tr("This method, at the stations' own elevation"): mapped.scores,
+            tr("This method, at the DEM's elevation (as on the map)"): mapped.map_scores,
+        }
+    unit = mapped.held_out.samples.unit
+    report.heading(tr("Accuracy"))
+    report.table(
+        [
+            "",
+            *(figures.with_unit(name, unit) for name in (tr("RMSE"), tr("MAE"), tr("Bias"))),
+            tr("NSE"),
+            tr("In 95 % interval"),
+        ],
+        [[name, s.rmse, s.mae, s.bias, s.nse, s.coverage] for name, s in {**own, **plain}.items()],
+        tr("Over {count:,} values left out. Bias is predicted minus observed; NSE is 1 − SSE/SST.").format(
+            count=mapped.scores.count
+        ),
+    )
+
+
+def _add_maps(report: Report, mapped: Mapped, feedback: Feedback) -> None:
+    samples, count = mapped.held_out.samples, len(mapped.periods)
+    rain = mapped.variable == Variable.PRECIPITATION
+    # From each part of the series, its middle; for rain, its wettest date.
+    totals = dict(zip(samples.periods, np.bincount(samples.period, samples.value, len(samples.periods))))
+    parts = np.array_split(np.arange(count), min(_PREVIEWS, count))
+    shown = [
+        max((mapped.periods[i] for i in part), key=totals.__getitem__)
+        if rain
+        else mapped.periods[part[len(part) // 2]]
+        for part in parts
+    ]
+    grid = figures.preview_grid(mapped.grid)
+    values, sd = predict_grid(mapped.model, mapped.predictors, grid, shown, with_sd=True, feedback=feedback)
+    titles = [period.label for period in shown]
+    colours = figures.RAIN_COLOURS if rain else figures.TEMPERATURE_COLOURS
+    report.heading(tr("Maps"))
+    report.figure(
+        figures.map_row(list(values), titles, grid, figures.with_unit(samples.name, samples.unit), colours),
+        tr("{shown} of the {count:,} maps.").format(shown=len(shown), count=count),
+    )
+    if np.isfinite(sd).any():
+        label = figures.with_unit(tr("Uncertainty"), samples.unit)
+        report.figure(
+            figures.map_row(list(sd), titles, grid, label, figures.UNCERTAINTY_COLOURS),
+            tr("The standard deviation of the error against a new station."),
+        )
+
+
+def _add_errors(report: Report, mapped: Mapped) -> None:
+    samples, predicted = mapped.held_out.samples, mapped.held_out.at_stations.values
+    stations = error_figures.grouped_errors(samples.station, predicted - samples.value, len(samples.stations))
+    report.heading(tr("Errors"))
+    report.figure(
+        error_figures.agreement_and_elevation(samples, predicted, stations),
+        tr(
+            "Left: every value left out, against its prediction. Right: each station's errors by its elevation."
+        ),
+    )
+    if len(np.unique(samples.period)) > 1:
+        report.figure(error_figures.by_date(samples, predicted), tr("Errors by date."))
+    report.figure(
+        error_figures.by_station(samples, stations, mapped.predictors),
+        tr("Each station's bias, over the DEM. Red: predicted too high."),
+    )
+    heights = samples.by_station(samples.predictors["elevation"])
+    ids, names = samples.stations.ids, samples.stations.names
+    worst = [i for i in np.argsort(-stations.rmse, kind="stable") if stations.rows[i]][:_WORST_STATIONS]
+    report.table(
+        [tr("Station"), tr("Elevation (m)"), tr("Values"), tr("RMSE"), tr("Bias")],
+        [
+            [
+                " ".join(dict.fromkeys([str(ids[i]), str(names[i])])),
+                round(heights[i]),
+                stations.rows[i],
+                stations.rmse[i],
+                stations.bias[i],
+            ]
+            for i in worst
+        ],
+        tr("The stations with the largest errors. Check their coordinates, elevation and values."),
+    )
+
+
+def _add_data(report: Report, mapped: Mapped) -> None:
+    samples = mapped.held_out.samples
+    report.heading(tr("Data"))
+    if samples.left_out:
+        report.table([tr("Reason"), tr("Rows")], samples.left_out.items(), tr("Rows left out"))
+    else:
+        report.paragraph(tr("No rows were left out."))
+    notes = [*samples.notes, *mapped.model.describe()]
+    if unscored := len(samples) - mapped.scores.count:
+        notes.append(tr("{count:,} rows have no prediction from the other folds.").format(count=unscored))
+    report.bullets(notes)
+
+
+def _add_methods(report: Report, mapped: Mapped) -> None:
+    found, grid = mapped.held_out, mapped.grid
+    across, down = grid.spacing()
+    validation = (
+        tr("Validation left out whole stations, in {count} folds.")
+        if found.samples.fold is None
+        else tr("Validation used the table's own {count} folds.")
+    )
+    report.heading(tr("Methods"))
+    report.paragraph(
+        mapped.method.describe(),
+        validation.format(count=len(found.folds)),
+        tr("Everything was fitted anew in each fold; the maps come from a fit to all stations."),
+        tr(
+            "IDW uses all stations with power 2, and the plain lapse rate is a line on elevation for each date."
+        ),
+        tr(
+            "The maps have {width:,} x {height:,} cells of about {across:,.0f} x {down:,.0f} m, in {crs}."
+        ).format(width=grid.width, height=grid.height, across=across, down=down, crs=crs_name(grid.crs)),
+        tr("Elevation is from {dem}.").format(dem=Path(mapped.predictors.dem.path).name)
+        if mapped.predictors.dem
+        else "",
+    )

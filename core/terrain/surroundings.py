@@ -1,0 +1,89 @@
+"""What lies around a place: the mean height at several scales, the broad slope, and the sea."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from ..data.arrays import Floats
+from ..data.grid import Grid
+from ..data.places import Cells, Places
+from ..data.raster_files import Band
+from ..data.resampling import array_reader, at_positions, resample
+from ..data.stack import read_bands
+from .sea import find_sea
+
+_MOST_CELLS = 2_000_000
+_FINEST_METRES = 200.0
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A small raster in memory."""
+
+    grid: Grid
+    values: Floats
+
+    def at(self, places: Places) -> Floats:
+        read = array_reader(self.values[None])
+        if isinstance(places, Cells):
+            return places.gather(resample(read, self.grid, places.grid, "bilinear"))[0]
+        rows, columns = self.grid.position(*places.coordinates(self.grid.crs))
+        return at_positions(read, self.grid, rows, columns, "bilinear")[0]
+
+    def smoothed(self, metres: float) -> Layer:
+        """The Gaussian-weighted mean of the known cells, on cells as large as that smoothness allows."""
+        spacing = np.array(self.grid.spacing())
+        factors = np.maximum(np.floor(metres / 4 / spacing), 1)
+        grid = self.grid.coarsened(*factors)
+        known = np.isfinite(self.values)
+        sums = np.array([np.where(known, self.values, 0), known], np.float32)
+        for axis, factor in zip((2, 1), factors):
+            sums = np.add.reduceat(sums, np.arange(0, sums.shape[axis], int(factor)), axis=axis)
+        across, down = metres / (spacing * factors)
+        total, weight = ndimage.gaussian_filter(sums, (0, down, across), mode="constant")
+        return Layer(grid, total / np.where(weight > 0, weight, np.nan)).filled()
+
+    def filled(self) -> Layer:
+        """Each gap takes the nearest value."""
+        gaps = np.isnan(self.values)
+        if gaps.all() or not gaps.any():
+            return self
+        nearest = ndimage.distance_transform_edt(gaps, return_distances=False, return_indices=True)
+        return Layer(self.grid, self.values[tuple(nearest)])
+
+
+def reduced_grid(grid: Grid, finest: float = _FINEST_METRES) -> Grid:
+    """The same area in few enough cells to hold in memory, none much finer than `finest` metres."""
+    factor = max(math.ceil(math.sqrt(grid.size / _MOST_CELLS)), int(finest / max(grid.spacing())), 1)
+    return grid.coarsened(factor, factor)
+
+
+class Surroundings:
+    def __init__(self, dem: Band) -> None:
+        grid = reduced_grid(dem.grid)
+        heights = read_bands([dem], grid)[0]
+        sea = find_sea(heights, grid)
+        self.sea = Layer(grid, np.where(sea | np.isfinite(heights), sea, np.nan).astype(np.float32))
+        """1 on the sea, 0 on land, NaN where the DEM does not tell."""
+        self.heights = Layer(grid, np.where(sea, 0, heights))
+
+    def slope(self, metres: float, northward: bool) -> Layer:
+        """The rise of the smoothed terrain, in metres for each kilometre along the grid's x or y."""
+        smooth = self.heights.smoothed(metres)
+        grid, axis = smooth.grid, 0 if northward else 1
+        if grid.shape[axis] < 2:
+            return Layer(grid, np.zeros(grid.shape, np.float32))
+        step = math.copysign(grid.spacing()[1 - axis], grid.dy if northward else grid.dx)
+        return Layer(grid, np.gradient(smooth.values, step / 1000, axis=axis))
+
+    def relief(self, metres: float) -> Layer:
+        """The standard deviation of the heights around their local mean, over at least a cell's neighbours."""
+        grid = self.heights.grid
+        metres = max(metres, *grid.spacing())
+        around = self.heights.smoothed(metres).at(Cells(grid)).reshape(grid.shape)
+        variance = Layer(grid, (self.heights.values - around) ** 2).smoothed(metres)
+        return Layer(variance.grid, np.sqrt(variance.values))
