@@ -35,10 +35,10 @@ dependencies:
   - ruff
   - mypy
   - bandit
-  - detect-secrets
   - hatchling
   - pip
   - pip:
       - pytest-qgis
       - mgwr
+      - detect-secrets
       - python-dms

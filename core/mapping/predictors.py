@@ -20,7 +20,7 @@ from ..data.stack import Stack, read_bands, sample_bands
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..terrain.surroundings import Layer, Surroundings, reduced_grid
-from ..terrain.time_predictors import is_time_predictor, time_predictor
+from ..terrain.time_predictors import is_time_predictor, not_among, time_predictor
 from ..translation import tr
 
 TERRAIN = (
@@ -43,8 +43,12 @@ _MOST_BANDS_IN_A_MEAN = 200
 class Predictors:
     """From the DEM, from rasters, and the long-term mean of each dated raster. Threads can share it."""
 
-    def __init__(self, dem: Band | None, rasters: Stack, feedback: Feedback = SILENT) -> None:
+    def __init__(
+        self, dem: Band | None, rasters: Stack, feedback: Feedback = SILENT, times: Sequence[str] = ()
+    ) -> None:
+        """`times` are the time predictors to offer. Any of them is served when asked for by name."""
         self.dem, self.rasters, self._feedback = dem, rasters, feedback
+        self.times = not_among(times, rasters.names)
         # The count is in the name so that a model is never served the mean of another series.
         self._means = {
             f"{name}_mean_of_{len(rasters.series(name))}": name
@@ -58,7 +62,9 @@ class Predictors:
     @property
     def names(self) -> tuple[str, ...]:
         """What a method is offered by default."""
-        return tuple(dict.fromkeys([*(TERRAIN if self.dem else ()), *self.rasters.names, *self._means]))
+        return tuple(
+            dict.fromkeys([*(TERRAIN if self.dem else ()), *self.rasters.names, *self._means, *self.times])
+        )
 
     def block(self, places: Places, periods: Sequence[Interval], grid: Grid | None = None) -> Block:
         """Cells are read on their own grid. Other places take the cell of `grid`, by default the DEM's."""

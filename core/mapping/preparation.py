@@ -157,7 +157,9 @@ def on_the_dem(samples: Samples, predictors: Predictors) -> tuple[Samples, Float
     return samples, np.where(wrong | np.isnan(reported), ground, reported)
 
 
-def with_predictors(samples: Samples, predictors: Predictors, names: Sequence[str], grid: Grid | None = None) -> Samples:
+def with_predictors(
+    samples: Samples, predictors: Predictors, names: Sequence[str], grid: Grid | None = None
+) -> Samples:
     """Refuses a raster that no row meets, and counts the rows in each one's gaps."""
     samples = predictors.attach(replace(samples, predictors={}), names, grid)
     for name in set(names) & set(predictors.rasters.names):
