@@ -103,13 +103,15 @@ def _clock_to_local(samples: Samples, timing: Timing) -> Integers:
 
 def _viewed_hours(stack: Stack, moment: Moment, days: Samples, feedback: Feedback) -> Floats:
     names = [name for name in stack.names if stack.is_dated(name)]
-    for word in ("time", *moment.split("_")):
-        names = [name for name in names if word in name] or names
+    if moment in _OVERPASSES:
+        others = {"terra", "aqua", "day", "night"} - set(moment.split("_"))
+        names = [name for name in names if others.isdisjoint(name.split("_"))]
+    names = [name for name in names if "overpass" in name or "time" in name] or names
     if len(names) != 1:
         raise InputError(
-            tr(
-                "VIEW_TIMES must hold one dated series of view times; it has: {names}. Give only that."
-            ).format(names=", ".join(stack.names[:20]))
+            tr("VIEW_TIMES needs one dated series for this overpass; it has: {names}. Check READ_AT.").format(
+                names=", ".join(stack.names[:20])
+            )
         )
     hour = np.empty(len(days))
     for first in range(0, len(days.periods), _DAYS_AT_ONCE):

@@ -237,12 +237,14 @@ def test_no_reading_across_a_long_gap(load):
 
 def test_reading_at_the_view_time_of_each_day(load, tmp_path):
     hours = np.array([10.1, np.nan, 11.6], np.float32)[:, None, None] * np.ones((2, 2), np.float32)
-    names = [f"view_time_day_terra_2001-01-0{day}" for day in (1, 2, 3)]
+    names = [f"overpass_day_terra_2001-01-0{day}" for day in (1, 2, 3)]
     view = write_tif(tmp_path / "v.tif", hours, Grid("EPSG:4326", 14, 41, 1, -1, 2, 2), names=names)
     imported = load(
         series(zip(HOURS, range(72)), lon=15), timing=Timing("terra_day", "", 0), view_times=[view]
     )
     assert values(imported) == pytest.approx({("A", "2001-01-01"): 9.1, ("A", "2001-01-03"): 58.6})
+    with pytest.raises(InputError, match="this overpass"):
+        load(series(zip(HOURS, range(72)), lon=15), timing=Timing("aqua_day", "", 0), view_times=[view])
 
 
 def network(name, change, elevation=lambda station: 500):
