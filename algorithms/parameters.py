@@ -153,6 +153,12 @@ class Choices(Parameter[list[Value]]):
             label, help, positions, options=list(choices.values()), allowMultiple=True, **options
         )
 
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> list[Value]:
+        # With neither a value nor a default, QGIS answers with the first choice.
+        return (
+            super().resolve(algorithm, parameters, context) if self.default or self.given(parameters) else []
+        )
+
     def convert(self, value: list[int]) -> list[Value]:
         return [self.choices[position] for position in sorted(set(value))]
 

@@ -4,14 +4,16 @@ from ...core.feedback import Feedback
 from ...core.mapping.catalogue import METHODS, make_method
 from ...core.translation import tr
 from ...core.variable import Variable
-from .. import groups, map_extent
+from .. import groups, learner_options, map_extent
 from .. import parameters as p
 from ..base import Algorithm
+from ..learner_options import LearnerInput
 from ..station_input import StationInput
 from ..table_parameter import TableSource
+from ..time_input import TimeInput
 
 
-class MapStations(StationInput, Algorithm):
+class MapStations(LearnerInput, TimeInput, StationInput, Algorithm):
     key = "mapstations"
     title = tr("Map temperature or precipitation from stations")
     section = groups.JOBS
@@ -43,6 +45,7 @@ class MapStations(StationInput, Algorithm):
     GRID = p.OptionalRaster(
         tr("Grid"), tr("A raster whose grid the maps take. By default the DEM."), advanced=True
     )
+    RESIDUALS = learner_options.residuals("kriging", advanced=True)
     START_DATE = map_extent.start_date()
     END_DATE = map_extent.end_date()
     FOLD_FIELD = p.Field(
@@ -67,6 +70,8 @@ class MapStations(StationInput, Algorithm):
     HELD_OUT = p.TableDestination(
         tr("Held-out predictions"), tr("Each row's prediction from the other stations."), optional=True
     )
+    APPLICABILITY = learner_options.applicability_destination()
+    MODEL = learner_options.model_destination(optional=True)
     RMSE = p.Result(tr("RMSE at stations left out"))
     MAE = p.Result(tr("Mean absolute error"))
     BIAS = p.Result(tr("Bias (predicted minus observed)"))
@@ -82,8 +87,9 @@ class MapStations(StationInput, Algorithm):
             self.DEM,
             self.OUTPUT,
             variable=self.VARIABLE,
-            method=make_method(self.METHOD, self.VARIABLE),
+            method=make_method(self.METHOD, self.VARIABLE, **self.learner_options),
             predictors=self.PREDICTORS,
+            time_predictors=self.time_predictors(),
             grid=self.GRID,
             cell_size=self.CELL_SIZE,
             start=self.START_DATE,
@@ -92,6 +98,8 @@ class MapStations(StationInput, Algorithm):
             uncertainty=self.UNCERTAINTY,
             report=self.REPORT,
             held_out=self.HELD_OUT,
+            applicability=self.APPLICABILITY,
+            model_file=self.MODEL,
             feedback=feedback.part(0.03, 1),
         )
         scores = mapped.scores

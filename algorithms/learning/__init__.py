@@ -1,3 +1,7 @@
 from ..base import Algorithm
+from .predict import Predict
+from .regression_kriging import RegressionKriging
+from .sample_predictors import SamplePredictors
+from .train_model import TrainModel
 
-ALGORITHMS: list[type[Algorithm]] = []
+ALGORITHMS: list[type[Algorithm]] = [SamplePredictors, TrainModel, Predict, RegressionKriging]

@@ -16,7 +16,7 @@ from ..spatial.distances import squared_distances
 from ..validation.folds import sites
 from .features import Features, lonlat
 from .learner import Regressor, in_pieces, some_rows, standardisation
-from .model import LearnedModel
+from .model import learner_within, unwrapped
 from .trend import Trend
 
 _MOST_POINTS = 3000
@@ -55,8 +55,8 @@ class Applicability(Model):
 
 def fit_applicability(samples: Samples, model: Model) -> Applicability:
     """For a model without predictors, the coordinates take their place."""
-    coordinates = model.trend.features.coordinates if isinstance(model, LearnedModel) else ()
-    features = Features(model.predictors, coordinates)
+    coordinates = learned.trend.features.coordinates if (learned := learner_within(model)) else ()
+    features = Features(unwrapped(model).predictors, coordinates)
     x = features.training_rows(samples) if features.names or coordinates else np.empty((0, 1))
     if not np.isfinite(x).all(axis=1).any():
         features = Features((), lonlat(samples))

@@ -29,8 +29,9 @@ class KernelSum(Regressor):
     offset: float
     explained: Floats | None = None
     """Of a Gaussian process: the kernels times this matrix, squared and summed, is the variance removed."""
-    prior: float = 1.0
-    """The variance before that. Both are over the noise's."""
+    signal: float = 0.0
+    """The variance before that."""
+    noise: float = 0.0
 
     def predict(self, x: Floats) -> Floats:
         weights = self.weights.astype(np.float32)
@@ -45,7 +46,7 @@ class KernelSum(Regressor):
             parts = self._kernels(some) @ explained
             return np.einsum("ij,ij->i", parts, parts)
 
-        return np.sqrt(np.maximum(self.prior - in_pieces(removed, x, 1024), 1))
+        return np.sqrt(np.maximum(self.signal - in_pieces(removed, x, 1024), 0) + self.noise)
 
     @cached_property
     def _exponents(self) -> Floats:
@@ -153,8 +154,8 @@ class GaussianRegression(Learner):
         seen, turn = np.linalg.eigh(whiten.T @ products @ whiten)
         seen, basis = np.maximum(seen, 0), whiten @ turn
         weights = basis @ (right @ basis / (seen + 1 / ratio))
-        explained = basis * np.sqrt(ratio * seen / (seen + 1 / ratio))
-        return KernelSum(stretch, centres, weights, 0.0, explained.astype(np.float32), 1 + ratio)
+        explained = basis * np.sqrt(signal * seen / (seen + 1 / ratio))
+        return KernelSum(stretch, centres, weights, 0.0, explained.astype(np.float32), signal, noise)
 
 
 def _gaussian(first: Floats, second: Floats) -> Floats:

@@ -28,7 +28,7 @@ class Regressor(ABC):
         """One value for each row of `x`, which is finite, of shape (rows, predictors), in either order."""
 
     def spread(self, x: Floats) -> Floats | None:
-        """The regressor's own standard deviation of a new observation, as a multiple of that of the noise."""
+        """The regressor's own standard deviation of a new observation, up to a constant factor."""
         return None
 
 

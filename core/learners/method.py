@@ -73,6 +73,8 @@ class Learned(Method):
     """Whether longitude and latitude are predictors too."""
     bounded: tuple[str, ...] = ()
     """Predictors whose effect is not carried beyond the range seen in training."""
+    fill: bool = False
+    """Whether a second model, without the dated or gappy predictors, serves where those are missing."""
 
     def __post_init__(self) -> None:
         self.untuned()
@@ -93,6 +95,21 @@ class Learned(Method):
         return " ".join([*sentences, tr("The uncertainty comes from errors at held-out stations.")])
 
     def fit(self, samples: Samples, feedback: Feedback = SILENT) -> LearnedModel:
+        steady = {
+            name: values
+            for name, values in samples.predictors.items()
+            if samples.is_static(name) and np.isfinite(values).all()
+        }
+        if not self.fill or len(steady) == len(samples.predictors):
+            return self._fit(samples, feedback)
+        model = self._fit(samples, feedback.part(0, 0.5))
+        spare = self._fit(replace(samples, predictors=steady), feedback.part(0.5, 1))
+        note = tr(
+            "Where a predictor is missing, the values come from a second model without: {names}."
+        ).format(names=", ".join(name for name in samples.predictors if name not in steady))
+        return replace(model, spare=spare, notes=(*model.notes, note))
+
+    def _fit(self, samples: Samples, feedback: Feedback) -> LearnedModel:
         notes: list[str] = []
         learner, names = self.untuned(), _varying(samples)
         grouping = self._grouping(learner, samples, names)

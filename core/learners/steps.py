@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ..data.intervals import DAY, Interval
 
-_MONTH = 30.44 * DAY
+_MONTH = 365.2425 / 12 * DAY
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,10 @@ class Step:
             return cls(months=round(first.length / _MONTH))
         gaps = sorted(later.start - earlier.start for earlier, later in pairwise(periods)) or [first.length]
         return cls(seconds=gaps[len(gaps) // 4].total_seconds())
+
+    @property
+    def length(self) -> timedelta:
+        return self.months * _MONTH + timedelta(seconds=self.seconds)
 
     def shift(self, period: Interval, steps: int) -> Interval:
         if not (steps and period.dated):

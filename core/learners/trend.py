@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.arrays import Floats, Integers
+from ..data.arrays import Booleans, Floats, Integers
 from ..data.intervals import Interval
 from ..data.samples import Block
 from ..method import Fold
@@ -60,8 +60,10 @@ class Trend:
             known &= self.features.numbers(periods) >= 0
         return (known & np.isfinite(self.features.level(periods))).tolist()
 
-    def predict(self, block: Block, *, with_spread: bool) -> tuple[Floats, Floats]:
-        """Values and the regressors' own spread, each of shape (periods, places)."""
+    def predict(
+        self, block: Block, *, with_spread: bool, only: Booleans | None = None
+    ) -> tuple[Floats, Floats]:
+        """Values and the regressors' own spread, each of shape (periods, places), as is `only`."""
         shape = (len(block.periods), len(block.places))
         kind = np.float32 if shape[1] > 10_000 else np.float64
         values, spread = np.full(shape, np.nan, kind), np.ones(shape if with_spread else (1, 1), kind)
@@ -80,6 +82,10 @@ class Trend:
                     np.arange(first, min(first + step, len(wanted) * shape[1])), shape[1]
                 )
                 dates = wanted[dates]
+                if only is not None:
+                    if not (asked := only[dates, places]).any():
+                        continue
+                    dates, places = dates[asked], places[asked]
                 x = rows(dates, places, None)
                 if not (whole := np.isfinite(x).all(axis=1)).all():
                     x, dates, places = x[whole], dates[whole], places[whole]

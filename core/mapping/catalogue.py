@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from ..learners.choices import LEARNERS
 from ..translation import tr
 from ..variable import Variable
 
@@ -14,10 +15,18 @@ if TYPE_CHECKING:
 METHODS = {
     "gaussian process": tr("Terrain-aware Gaussian process"),
     "ordinary kriging": tr("Ordinary kriging"),
+    **LEARNERS,
 }
 
 
-def make_method(key: str, variable: Variable) -> Method:
+def make_method(key: str, variable: Variable, **options: Any) -> Method:
+    """`options` are those of `Learned`, and apply only to the learners."""
+    if key in LEARNERS:
+        from ..learners.method import Learned
+        from .predictors import TERRAIN
+
+        rain = variable == Variable.PRECIPITATION
+        return Learned(key, non_negative=rain, coordinates=True, bounded=TERRAIN[1:], fill=True, **options)
     if key == "ordinary kriging":
         from ..spatial.kriging import OrdinaryKriging
 

@@ -65,6 +65,7 @@ def map_stations(
     variable: Variable | str = Variable.TEMPERATURE,
     method: Method | None = None,
     predictors: Sequence[Source] = (),
+    time_predictors: Sequence[str] = (),
     grid: Source | None = None,
     cell_size: float | None = None,
     start: date | None = None,
@@ -73,16 +74,20 @@ def map_stations(
     uncertainty: str | Path = "",
     report: str | Path = "",
     held_out: str | Path = "",
+    applicability: str | Path = "",
+    model_file: str | Path = "",
     feedback: Feedback = SILENT,
 ) -> Mapped:
     """Maps the dates from `start` to `end`. Fitting and validation use every row, or those of `days`."""
     variable = Variable(variable)
     heights = open_heights(dem)
-    source = Predictors(heights, Stack.open(*predictors), feedback)
+    source = Predictors(heights, Stack.open(*predictors), feedback, time_predictors)
     template = Stack.open(grid).bands[0] if grid else heights
     target = preparation.output_grid(template.grid, cell_size)
     inputs = {band.path for band in (heights, template, *source.rasters.bands)}
-    check_destinations(filter(None, [output, uncertainty, report, held_out]), inputs)
+    check_destinations(
+        filter(None, [output, uncertainty, report, held_out, applicability, model_file]), inputs
+    )
     check_on_raster(samples.stations.places, heights.grid)
     if not covering(heights.grid, target):
         raise InputError(tr("GRID lies outside the DEM. Give a DEM that covers it, and check both CRSs."))
@@ -123,6 +128,18 @@ def map_stations(
         uncertainty,
         feedback.part(0.45, 0.92),
     )
+    if applicability or model_file:
+        from .model_file import save_model
+        from .predicting import write_applicability
+        from .saved_model import SavedModel
+
+        saved = SavedModel.of(
+            method, model, samples.with_predictors({RELIEF: relief}), mapped.scores, source.units
+        )
+        if model_file:
+            save_model(model_file, saved)
+        if applicability:
+            write_applicability(saved, source, target, periods, applicability, feedback.part(0.92, 0.92))
     if held_out:
         write_held_out(held_out, samples, folds, validation.at_stations)
     if report:

@@ -36,7 +36,7 @@ TERRAIN = (
 """What the DEM gives by default. A distance is the sigma of a Gaussian weight."""
 RELIEF = "relief_2km"
 
-_FROM_SURROUNDINGS = re.compile(r"(position|sea|rise_east|rise_north|relief)_(\d+)km")
+_FROM_SURROUNDINGS = re.compile(r"(position|position_over_floor|sea|rise_east|rise_north|relief)_(\d+)km")
 _MOST_BANDS_IN_A_MEAN = 200
 
 
@@ -48,7 +48,7 @@ class Predictors:
     ) -> None:
         """`times` are the time predictors to offer. Any of them is served when asked for by name."""
         self.dem, self.rasters, self._feedback = dem, rasters, feedback
-        self.times = not_among(times, rasters.names)
+        self._times = not_among(times, rasters.names)
         # The count is in the name so that a model is never served the mean of another series.
         self._means = {
             f"{name}_mean_of_{len(rasters.series(name))}": name
@@ -63,8 +63,21 @@ class Predictors:
     def names(self) -> tuple[str, ...]:
         """What a method is offered by default."""
         return tuple(
-            dict.fromkeys([*(TERRAIN if self.dem else ()), *self.rasters.names, *self._means, *self.times])
+            dict.fromkeys([*(TERRAIN if self.dem else ()), *self.rasters.names, *self._means, *self._times])
         )
+
+    @property
+    def units(self) -> dict[str, str]:
+        """Of the rasters, and of the DEM's elevation; empty where a file gives none."""
+        units = {band.name: band.label.unit for band in self.rasters.bands}
+        return {**units, "elevation": "m"} if self.dem else units
+
+    def serves(self, name: str) -> bool:
+        derived = bool(self.dem and _FROM_SURROUNDINGS.fullmatch(name))
+        return name in self.names or derived or is_time_predictor(name)
+
+    def is_dated(self, name: str) -> bool:
+        return self.rasters.is_dated(name) if name in self.rasters.names else is_time_predictor(name)
 
     def block(self, places: Places, periods: Sequence[Interval], grid: Grid | None = None) -> Block:
         """Cells are read on their own grid. Other places take the cell of `grid`, by default the DEM's."""
@@ -149,6 +162,7 @@ class Predictors:
         around, metres = self._surroundings(self.dem), 1000.0 * int(scale.removesuffix("km"))
         makers: dict[str, Callable[[float], Layer]] = {
             "position": around.heights.smoothed,
+            "position_over_floor": around.floor,
             "sea": around.sea.smoothed,
             "rise_east": partial(around.slope, northward=False),
             "rise_north": partial(around.slope, northward=True),

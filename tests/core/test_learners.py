@@ -202,7 +202,7 @@ def test_gaussian_process_and_its_spread_are_scikit_learns():
     kernel = signal * kernels.RBF(lengths) + kernels.WhiteKernel(noise)
     mean, sd = GaussianProcessRegressor(kernel, optimizer=None).fit(Z, T).predict(Z_NEW, return_std=True)
     np.testing.assert_allclose(standardised(learner), mean, atol=0.01)
-    np.testing.assert_allclose(learner.fit(X, Y).spread(NEW) * np.sqrt(noise), sd, rtol=0.03)
+    np.testing.assert_allclose(learner.fit(X, Y).spread(NEW), sd, rtol=0.03)
 
 
 def test_network_is_scikit_learns():

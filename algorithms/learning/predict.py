@@ -1,0 +1,92 @@
+from __future__ import annotations
+
+from ...core.errors import InputError
+from ...core.feedback import Feedback
+from ...core.translation import tr
+from .. import groups, learner_options, map_extent
+from .. import parameters as p
+from ..base import Algorithm
+from ..station_input import OptionalPointInput
+
+
+class _ModelAndRasters:
+    """A base of its own, so that these come before the points in the dialog."""
+
+    MODEL = p.File(
+        tr("Model"),
+        tr("From Train model, Regression-kriging or the mapping of stations."),
+        fileFilter=tr("Thermoscape models (*.tsm)"),
+    )
+    PREDICTORS = p.Rasters(
+        tr("Predictors"), tr("Matched by the names of their bands or files, in any order."), optional=True
+    )
+    DEM = p.OptionalRaster(tr("DEM"), tr("In metres. It gives 'elevation' and the terrain predictors."))
+    GRID = learner_options.grid()
+    CELL_SIZE = map_extent.cell_size()
+    START_DATE = map_extent.start_date()
+    END_DATE = map_extent.end_date()
+
+
+class Predict(OptionalPointInput, _ModelAndRasters, Algorithm):
+    key = "predict"
+    title = tr("Predict")
+    section = groups.LEARNING
+    summary = tr(
+        "Applies a saved model to rasters, or to points.\n\n"
+        "It maps the dates that the dated predictors cover, or else those that the model was trained on. "
+        "At points, a column of the table stands in for a predictor that no raster has."
+    )
+    keywords = tr("apply, model, map, machine learning, area of applicability")
+
+    OUTPUT = p.RasterDestination(
+        tr("Maps"), tr("A GeoTIFF with a band for each date."), optional=True, suggested=True
+    )
+    UNCERTAINTY = map_extent.uncertainty()
+    APPLICABILITY = learner_options.applicability_destination()
+    POINT_OUTPUT = p.TableDestination(
+        tr("Predictions at the points"), tr("With the columns predicted, sd and applicable."), optional=True
+    )
+
+    def run(self, feedback: Feedback) -> None:
+        from ...core.data.stations import log_reading
+        from ...core.data.tables.files import open_table
+        from ...core.data.tables.names import matching_columns
+        from ...core.mapping.model_file import open_model
+        from ...core.mapping.predicting import predict_maps, predict_points
+
+        if self.has_table != bool(self.POINT_OUTPUT):
+            raise InputError(tr("POINTS and POINT_OUTPUT go together. Give both, or neither."))
+        if not self.OUTPUT and (self.UNCERTAINTY or self.APPLICABILITY or not self.has_table):
+            raise InputError(tr("The maps need a file. Set OUTPUT."))
+        saved = open_model(self.MODEL)
+        feedback.info(saved.method)
+        between = 0 if not self.has_table else 0.2 if self.OUTPUT else 1
+        if self.has_table:
+            table = open_table(self.values["POINTS"].table, self.ENCODING)
+            columns = [name for name in saved.model.predictors if matching_columns(table, name)]
+            points = self.read_stations(feedback.part(0, 0), predictor_fields=columns)
+            log_reading(points, feedback)
+            predict_points(
+                saved,
+                points,
+                self.POINT_OUTPUT,
+                predictors=self.PREDICTORS,
+                dem=self.DEM,
+                start=self.START_DATE,
+                end=self.END_DATE,
+                feedback=feedback.part(0, between),
+            )
+        if self.OUTPUT:
+            predict_maps(
+                saved,
+                self.OUTPUT,
+                predictors=self.PREDICTORS,
+                dem=self.DEM,
+                grid=self.GRID,
+                cell_size=self.CELL_SIZE,
+                start=self.START_DATE,
+                end=self.END_DATE,
+                uncertainty=self.UNCERTAINTY,
+                applicability=self.APPLICABILITY,
+                feedback=feedback.part(between, 1),
+            )

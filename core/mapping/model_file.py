@@ -1,0 +1,165 @@
+"""Model files (.tsm): a ZIP of one JSON text and plain arrays. Opening one runs no code."""
+
+from __future__ import annotations
+
+import io
+import json
+import math
+import re
+import zipfile
+import zlib
+from dataclasses import fields
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..data.intervals import Interval
+from ..data.staging import staged
+from ..errors import InputError
+from ..translation import tr
+from .model_forms import FORMS
+from .saved_model import SavedModel
+
+FORMAT = "thermoscape-model"
+VERSION = 1
+MOST_BYTES = 2_000_000_000
+MOST_TEXT_BYTES = 100_000_000
+_TEXT = "model.json"
+_ARRAY_KINDS = "fiub"
+# GDAL would take other text for the name of a file, or for an address to fetch.
+_CRS = re.compile(r"|[A-Za-z]+:\w+|\+proj=[^/\\]*|[A-Z_]+\[.*\]", re.DOTALL)
+_CRS_FIELDS = ("crs", "plane")
+_NAMES = {kind: name for name, kind in FORMS.items()}
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ArithmeticError,
+    AttributeError,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+
+def save_model(path: str | Path, saved: SavedModel) -> None:
+    arrays: list[np.ndarray] = []
+    document = {"format": FORMAT, "version": VERSION, "content": _encoded(saved, arrays)}
+    text = json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
+    _check_size(path, len(text), sum(array.nbytes + 128 for array in arrays))
+    with staged(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+        # Without the time of writing, the same model gives the same bytes.
+        archive.writestr(zipfile.ZipInfo(_TEXT), text, zipfile.ZIP_DEFLATED)
+        for number, array in enumerate(arrays):
+            content = io.BytesIO()
+            np.lib.format.write_array(content, array, (1, 0), allow_pickle=False)
+            archive.writestr(zipfile.ZipInfo(f"{number}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED, 1)
+
+
+def open_model(path: str | Path) -> SavedModel:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            sizes = sum(member.file_size for member in archive.infolist())
+            _check_size(path, archive.getinfo(_TEXT).file_size, sizes)
+            document = json.loads(_read(archive, _TEXT))
+            if document["format"] != FORMAT:
+                raise ValueError(document["format"])
+            if document["version"] > VERSION:
+                raise _newer(path)
+            saved = _decoded(document["content"], archive, set())
+        saved.try_out()
+    except OSError as error:
+        raise InputError(
+            tr("The model file {path} cannot be read ({cause}). Check the name and the file.").format(
+                path=path, cause=error.strerror or error
+            )
+        ) from None
+    except _DAMAGE:
+        raise InputError(
+            tr(
+                "{path} is damaged, or is not a Thermoscape model file. Copy it again, or train the model again."
+            ).format(path=path)
+        ) from None
+    return saved
+
+
+def _newer(path: object) -> InputError:
+    return InputError(
+        tr("The model file {path} comes from a newer release of Thermoscape. Update the plugin.").format(
+            path=path
+        )
+    )
+
+
+def _check_size(path: str | Path, text: int, total: int) -> None:
+    if text > MOST_TEXT_BYTES or total > MOST_BYTES:
+        raise InputError(
+            tr(
+                "The model file {path} is too large: the limits are {most:,} MB unpacked, {text} MB of it text. "
+                "Train one model for all dates, or with fewer trees."
+            ).format(path=path, most=MOST_BYTES // 10**6, text=MOST_TEXT_BYTES // 10**6)
+        )
+
+
+def _encoded(value: Any, arrays: list[np.ndarray]) -> Any:
+    if isinstance(value, np.ndarray):
+        arrays.append(value)
+        return {"array": len(arrays) - 1}
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"number": str(value)}
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, tuple):
+        return [_encoded(item, arrays) for item in value]
+    if isinstance(value, Interval):
+        return {"interval": [value.start.isoformat(), value.end.isoformat(), value.normal]}
+    members = {item.name: _encoded(getattr(value, item.name), arrays) for item in fields(value)}
+    return {"form": _NAMES[type(value)], "fields": members}
+
+
+def _decoded(value: Any, archive: zipfile.ZipFile, used: set[str]) -> Any:
+    if isinstance(value, list):
+        return tuple(_decoded(item, archive, used) for item in value)
+    if not isinstance(value, dict):
+        return value
+    if "array" in value:
+        # Else a small file could fill the memory by naming one array again and again.
+        if str(number := value["array"]) in used:
+            raise ValueError(number)
+        used.add(str(number))
+        return _array(_read(archive, f"{number}.npy"))
+    if "number" in value:
+        return float(value["number"])
+    if "interval" in value:
+        start, end, normal = value["interval"]
+        return Interval(datetime.fromisoformat(start), datetime.fromisoformat(end), bool(normal))
+    if value["form"] not in FORMS:
+        raise _newer(archive.filename)
+    members = {name: _decoded(member, archive, used) for name, member in value["fields"].items()}
+    if not all(_CRS.fullmatch(members.get(name, "")) for name in _CRS_FIELDS):
+        raise ValueError(value["form"])
+    return FORMS[value["form"]](**members)
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> bytes:
+    """No more than the size that the archive declares, which has been checked."""
+    if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError(name)
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size)
+
+
+def _array(content: bytes) -> np.ndarray:
+    """Only numbers, and only as many as are there, whatever the header claims."""
+    header = io.BytesIO(content)
+    np.lib.format.read_magic(header)
+    shape, by_columns, kind = np.lib.format.read_array_header_1_0(header)
+    if kind.kind not in _ARRAY_KINDS:
+        raise ValueError(kind)
+    flat = np.frombuffer(content, kind, offset=header.tell()).astype(kind.newbyteorder("="))
+    return flat.reshape(shape, order="F" if by_columns else "C")

@@ -1,0 +1,74 @@
+"""The forms that a model file may hold, by the names that it gives them.
+
+Names and fields are part of the file format: add forms, and fields that have a default, but change none.
+"""
+
+from ..learners.additive import Curves
+from ..learners.applicability import Applicability, Nearness
+from ..learners.features import Coordinate, Features
+from ..learners.kernels import KernelSum
+from ..learners.learner import Constant, Standardised
+from ..learners.linear import Plane
+from ..learners.local import LocalPlanes
+from ..learners.model import LearnedModel
+from ..learners.nearest import NearestStations
+from ..learners.neighbours import NeighbourMean
+from ..learners.network import Layers
+from ..learners.recurrent import Memory
+from ..learners.residuals import Correction
+from ..learners.steps import Step
+from ..learners.trees import Trees
+from ..learners.trend import Trend
+from ..spatial import features as terrain_features
+from ..spatial.calibration import Calibration
+from ..spatial.covariance import Covariance
+from ..spatial.dated_predictors import DatedPredictor
+from ..spatial.gaussian_process import GaussianProcessModel, Solution
+from ..spatial.gwr import LocalRegression
+from ..spatial.idw import InverseDistanceModel
+from ..spatial.kriging import KrigingModel
+from ..spatial.panels import Panel
+from ..spatial.variogram import Variogram
+from ..stations.screening import ScreenedModel
+from ..validation.scores import Scores
+from .height_error import HeightError, OnDem
+from .saved_model import Quantity, SavedModel
+
+FORMS: dict[str, type] = {
+    "saved model": SavedModel,
+    "quantity": Quantity,
+    "scores": Scores,
+    "applicability": Applicability,
+    "nearness": Nearness,
+    "learned model": LearnedModel,
+    "trend": Trend,
+    "correction": Correction,
+    "features": Features,
+    "coordinate": Coordinate,
+    "step": Step,
+    "nearest stations": NearestStations,
+    "constant": Constant,
+    "standardised": Standardised,
+    "plane": Plane,
+    "curves": Curves,
+    "neighbour mean": NeighbourMean,
+    "kernel sum": KernelSum,
+    "trees": Trees,
+    "layers": Layers,
+    "lstm": Memory,
+    "local planes": LocalPlanes,
+    "local regression": LocalRegression,
+    "kriging": KrigingModel,
+    "inverse distance": InverseDistanceModel,
+    "panel": Panel,
+    "variogram": Variogram,
+    "gaussian process": GaussianProcessModel,
+    "terrain features": terrain_features.Features,
+    "covariance": Covariance,
+    "dated predictor": DatedPredictor,
+    "solution": Solution,
+    "calibration": Calibration,
+    "screened": ScreenedModel,
+    "on a dem": OnDem,
+    "height error": HeightError,
+}

@@ -1,0 +1,158 @@
+"""Tables of samples: stations, or cells of a gridded climatology, with the predictors' values."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..data.grid import Grid
+from ..data.labels import plain_name
+from ..data.places import Places
+from ..data.resampling import covering
+from ..data.sample_writer import write_samples
+from ..data.samples import Samples, Stations
+from ..data.stack import Source, Stack, read_bands, sample_bands
+from ..data.stations import log_reading
+from ..data.table_writer import check_table_path
+from ..data.tables.coordinates import check_on_raster
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..learners.learner import SEED
+from ..terrain.dem import open_heights
+from ..terrain.time_predictors import not_among
+from ..threads import single_threaded_blas
+from ..translation import tr
+from . import preparation
+from .predictors import TERRAIN, Predictors
+
+MOST_ROWS = 20_000_000
+_WINDOW = (512, 2048)
+_OWN_COLUMNS = ("station", "name", "date", "period", "unit", "fold")
+
+
+def open_sources(
+    rasters: Sequence[Source], dem: Source | None, feedback: Feedback, wanted: Collection[str] = ()
+) -> Predictors:
+    """The DEM also answers to its own name, if that is `wanted`."""
+    heights, stack = open_heights(dem) if dem else None, Stack.open(*rasters)
+    if heights and heights.name in wanted and heights.name not in (*stack.names, "elevation"):
+        stack = Stack([*stack.bands, heights])
+    return Predictors(heights, stack, feedback)
+
+
+def open_predictors(
+    rasters: Sequence[Source],
+    dem: Source | None,
+    grid: Source | None,
+    cell_size: float | None,
+    feedback: Feedback,
+    wanted: Collection[str] = (),
+) -> tuple[Predictors, Grid]:
+    """With the map's grid: that of `grid`, else the DEM's, else the first raster's."""
+    if not (first := grid or dem or next(iter(rasters), None)):
+        needs = tr("The model needs: {names}.").format(names=", ".join(wanted)) if wanted else ""
+        raise InputError(f"{tr('There is no raster. Give PREDICTORS, a DEM, or both.')} {needs}".rstrip())
+    source, target = (
+        open_sources(rasters, dem, feedback, wanted),
+        preparation.output_grid(Stack.open(first).grid, cell_size),
+    )
+    for name in filter(source.rasters.names.__contains__, wanted or source.rasters.names):
+        if not any(covering(own, target) for own in {band.grid for band in source.rasters.series(name)}):
+            raise InputError(
+                tr("The predictor '{name}' lies outside the grid. Check its extent and its CRS.").format(
+                    name=name
+                )
+            )
+    if source.dem and not covering(source.dem.grid, target):
+        raise InputError(tr("GRID lies outside the DEM. Give a DEM that covers it, and check both CRSs."))
+    return source, target
+
+
+def with_predictors(samples: Samples, source: Predictors, grid: Grid, derived: Sequence[str] = ()) -> Samples:
+    """With the DEM's elevation, the rasters and the `derived` predictors, as a map on `grid` meets them."""
+    derived = not_among(derived, source.rasters.names)
+    names = list(dict.fromkeys([*(TERRAIN[:1] if source.dem else ()), *derived, *source.rasters.names]))
+    if not names:
+        raise InputError(tr("There is no predictor. Give PREDICTORS, a DEM, or both."))
+    check_on_raster(samples.stations.places, source.dem.grid if source.dem else source.rasters.grid)
+    for name in source.rasters.names:
+        if not samples.periods[0].dated and len(source.rasters.series(name)) > 1:
+            samples = samples.noting(
+                tr("The table has no dates, so '{name}' is its mean over all dates.").format(name=name)
+            )
+    return preparation.with_predictors(samples, source, names, grid)
+
+
+@single_threaded_blas()
+def write_sample_table(
+    samples: Samples,
+    output: str | Path,
+    *,
+    predictors: Sequence[Source] = (),
+    dem: Source | None = None,
+    derived: Sequence[str] = (),
+    grid: Source | None = None,
+    feedback: Feedback = SILENT,
+) -> Samples:
+    """`derived` names further predictors that follow from the DEM or the date."""
+    check_table_path(output)
+    source, target = open_predictors(predictors, dem, grid, None, feedback)
+    samples = with_predictors(samples, source, target, derived)
+    for name in samples.predictors:
+        if name in (plain_name(samples.name), *_OWN_COLUMNS):
+            raise InputError(
+                tr(
+                    "The table has a column '{name}' of its own. Give that raster or band another name."
+                ).format(name=name)
+            )
+    log_reading(samples, feedback)
+    write_samples(output, samples, feedback=feedback.part(0.5, 1))
+    return samples
+
+
+def cell_samples(raster: Source, count: int, feedback: Feedback = SILENT) -> Samples:
+    """Up to `count` random cells of a raster as stations, with a row for each of its dates."""
+    response = Stack.open(raster)
+    if len(response.names) > 1:
+        raise InputError(
+            tr("The response has bands of several names: {names}. Give a raster of one variable.").format(
+                names=", ".join(response.names[:20])
+            )
+        )
+    name, grid = response.names[0], response.grid
+    bands = response.series(name)
+    if min(count, grid.size) * len(bands) > MOST_ROWS:
+        raise InputError(
+            tr(
+                "With {dates:,} dates the table would pass {most:,} rows. Set CELLS to {cells:,} or fewer."
+            ).format(dates=len(bands), most=MOST_ROWS, cells=MOST_ROWS // len(bands))
+        )
+    # Each cell with a value draws a lot, and the lowest lots stay: memory does not grow with the raster.
+    random, cells, lots = np.random.default_rng(SEED), np.empty(0, int), np.empty(0)
+    windows = grid.windows(*_WINDOW)
+    for done, window in enumerate(windows):
+        feedback.progress(done / len(windows) / 2)
+        some = read_bands(bands[:: len(bands) // 4 + 1], grid.part(window))
+        rows, columns = np.nonzero(np.isfinite(some).any(axis=0))
+        cells = np.append(cells, (rows + window.row) * grid.width + columns + window.column)
+        lots = np.append(lots, random.random(len(rows)))
+        if len(lots) > count:
+            kept = np.argpartition(lots, count)[:count]
+            cells, lots = cells[kept], lots[kept]
+    if not len(cells):
+        raise InputError(tr("The response raster has no values. Choose another."))
+    rows, columns = np.divmod(np.sort(cells), grid.width)
+    places = Places(grid.x[columns], grid.y[rows], grid.crs)
+    periods = tuple(band.when for band in bands)
+    values = np.empty((len(bands), len(places)), np.float32)
+    for number, band in enumerate(bands):
+        feedback.progress(0.5 + number / len(bands) / 2)
+        values[number] = sample_bands([band], places, grid)[0]
+    period, station = np.nonzero(np.isfinite(values))
+    ids = np.array([f"r{row}c{column}" for row, column in zip(rows, columns)])
+    stations = Stations(ids, ids, places, np.full(len(ids), np.nan))
+    return Samples(
+        name, stations, periods, station, period, values[period, station], unit=bands[0].label.unit
+    )

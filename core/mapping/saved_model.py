@@ -1,0 +1,75 @@
+"""A model with all that a later user needs to know of it: what a model file holds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..data.intervals import Interval
+from ..data.places import Places
+from ..data.samples import Block, Samples
+from ..learners.applicability import Applicability, fit_applicability
+from ..method import Method, Model
+from ..validation.scores import Scores
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """The response or a predictor, with its range in training."""
+
+    name: str
+    unit: str
+    low: float
+    high: float
+    dated: bool
+
+    @classmethod
+    def of(cls, samples: Samples, name: str, unit: str) -> Quantity:
+        values = samples.predictors[name]
+        low, high = (float(limit.reduce(values)) for limit in (np.fmin, np.fmax))
+        return cls(name, unit, low, high, not samples.is_static(name))
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    method: str
+    """A description, for people."""
+    response: Quantity
+    predictors: tuple[Quantity, ...]
+    scores: Scores
+    """At held-out stations."""
+    periods: tuple[Interval, ...]
+    """Those trained on."""
+    bounds: tuple[float, float, float, float]
+    """Of the stations, in degrees: west, south, east, north."""
+    model: Model
+    applicability: Applicability
+
+    @classmethod
+    def of(
+        cls, method: Method, model: Model, samples: Samples, scores: Scores, units: Mapping[str, str]
+    ) -> SavedModel:
+        """`units` are the predictors', where they are known."""
+        lon, lat = samples.stations.places.take(np.unique(samples.station)).lonlat
+        low, high, dated = float(samples.value.min()), float(samples.value.max()), samples.periods[0].dated
+        return cls(
+            method.describe(),
+            Quantity(samples.name, samples.unit, low, high, dated),
+            tuple(Quantity.of(samples, name, units.get(name, "")) for name in model.predictors),
+            scores,
+            tuple(samples.periods[period] for period in np.unique(samples.period)),
+            (lon.min(), lat.min(), lon.max(), lat.max()),
+            model,
+            fit_applicability(samples, model),
+        )
+
+    def try_out(self) -> None:
+        """Predict for one place, so that parts which do not fit together fail before any work is done."""
+        lows = {item.name: np.full((1, 1), item.low) for item in self.predictors}
+        place = Places(np.array(self.bounds[:1]), np.array(self.bounds[1:2]))
+        block = Block(place, self.periods[:1], lambda name, _: lows[name])
+        with np.errstate(all="ignore"):
+            self.model.predict(block)
+            self.applicability.predict(block)

@@ -1,0 +1,131 @@
+"""From a table to a model file, and from stations to maps by regression-kriging."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+
+from ..data.raster_writer import check_size
+from ..data.samples import Samples
+from ..data.stack import Source
+from ..data.staging import all_or_nothing
+from ..data.stations import log_reading
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..learners.method import Learned
+from ..stations.units import recognised_variable
+from ..threads import single_threaded_blas
+from ..translation import tr
+from ..validation.folds import folds_from, station_folds
+from ..validation.scores import Scores, score
+from ..variable import Variable
+from . import preparation
+from .held_out import write_held_out
+from .model_dates import servable
+from .model_file import save_model
+from .predicting import write_model_maps
+from .sampling import open_predictors, with_predictors
+from .saved_model import SavedModel
+
+
+@all_or_nothing()
+@single_threaded_blas()
+def train_model(
+    samples: Samples,
+    method: Learned,
+    model: str | Path = "",
+    *,
+    variable: Variable | None = None,
+    folds: int = 5,
+    units: Mapping[str, str] | None = None,
+    held_out: str | Path = "",
+    feedback: Feedback = SILENT,
+) -> SavedModel:
+    """Learns from all the samples' predictors, and validates on their own folds or on `folds` of stations.
+
+    With `folds` 0 there is no validation. Without `variable`, rain is recognised by its name, unit or zeros.
+    """
+    samples, method = _for_variable(samples, method, variable)
+    if samples.fold is None and folds < 2 and (folds or held_out):
+        raise InputError(tr("Validation needs at least two folds. Set FOLDS to 2 or more."))
+    for name, values in samples.predictors.items():
+        if np.array_equal(values, samples.value) and np.ptp(values):
+            raise InputError(
+                tr("The predictor '{name}' is the value column itself. Leave it out.").format(name=name)
+            )
+        if np.fmin.reduce(values) == np.fmax.reduce(values):
+            feedback.warn(tr("The predictor '{name}' is constant, and is left out.").format(name=name))
+    log_reading(samples, feedback)
+    outer = [] if samples.fold is None else folds_from(samples.fold)
+    if folds and not outer:
+        outer = station_folds(samples, folds)
+    fitted = method.fit(samples, feedback.part(0, 1 / (1 + len(outer))))
+    for line in fitted.describe():
+        feedback.info(line)
+    scores = Scores()
+    if outer:
+        unseen = method.held_out(samples, outer, feedback.part(1 / (1 + len(outer)), 1))[0]
+        scores = score(samples.value, unseen.values, unseen.sd)
+        feedback.info(
+            tr(
+                "At stations left out ({scores.count:,} rows): RMSE {scores.rmse:.3f}, MAE {scores.mae:.3f}."
+            ).format(scores=scores)
+        )
+        if held_out:
+            write_held_out(held_out, samples, outer, unseen)
+    saved = SavedModel.of(method, fitted, samples, scores, units or {})
+    if model:
+        save_model(model, saved)
+    return saved
+
+
+@all_or_nothing()
+@single_threaded_blas()
+def regression_kriging(
+    samples: Samples,
+    method: Learned,
+    output: str | Path,
+    *,
+    predictors: Sequence[Source] = (),
+    time_predictors: Sequence[str] = (),
+    dem: Source | None = None,
+    variable: Variable | None = None,
+    grid: Source | None = None,
+    cell_size: float | None = None,
+    start: date | None = None,
+    end: date | None = None,
+    uncertainty: str | Path = "",
+    applicability: str | Path = "",
+    model: str | Path = "",
+    feedback: Feedback = SILENT,
+) -> SavedModel:
+    """Samples, trains and maps. The predictors are the rasters, and the DEM's elevation."""
+    source, target = open_predictors(predictors, dem, grid, cell_size, feedback)
+    check_size(target, len(preparation.periods_to_map(samples, start, end)))
+    samples = with_predictors(replace(samples, fold=None), source, target, time_predictors)
+    saved = train_model(
+        samples, method, model, variable=variable, folds=0, units=source.units, feedback=feedback.part(0, 0.3)
+    )
+    periods = servable(saved, preparation.periods_to_map(samples, start, end), feedback)
+    write_model_maps(
+        saved, source, target, periods, output, uncertainty, applicability, feedback.part(0.3, 1)
+    )
+    return saved
+
+
+def _for_variable(samples: Samples, method: Learned, variable: Variable | None) -> tuple[Samples, Learned]:
+    floor = method.non_negative
+    if variable is None:
+        variable = recognised_variable(samples, samples.unit)
+        # A water balance is in millimetres too; and whatever rests on zero, such as snow, stays above it.
+        if variable is Variable.PRECIPITATION and np.mean(samples.value < 0) > 0.01:
+            variable = Variable.OTHER
+        floor |= bool(
+            variable is Variable.OTHER and samples.value.min() == 0 and np.mean(samples.value == 0) > 0.05
+        )
+    samples = preparation.check_variable(samples, variable)
+    return samples, replace(method, non_negative=floor or variable is Variable.PRECIPITATION)
