@@ -20,8 +20,7 @@ from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..threads import in_parallel
 from ..translation import tr
-from ..validation.scores import Scores
-from ..validation.tally import scores_of, tally
+from ..validation.scores import Scores, scores_of, tally
 from . import inputs
 from .correction import Corrected, kelvin, on_grid, radiance, tiles
 from .lattice import Lattice

@@ -1,8 +1,13 @@
 """Folds that leave whole stations out."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 import numpy as np
 
-from ..data.arrays import Integers
+from ..data.arrays import Floats, Integers
 from ..data.samples import Samples
 from ..errors import InputError
 from ..method import Fold
@@ -24,15 +29,45 @@ def sites(samples: Samples) -> Integers:
     return connected_components(coo_array((np.ones(len(pairs)), pairs.T), (count, count)), directed=False)[1]
 
 
-def station_folds(samples: Samples, count: int = 10) -> list[Fold]:
+@dataclass(frozen=True)
+class Sites:
+    """The sites that have rows, numbered from west to east, so that the order of the rows does not matter."""
+
+    of_row: Integers
+    metres: Floats
+    """Where each lies, as `Places.metres` gives it."""
+
+    @classmethod
+    def of(cls, samples: Samples) -> Sites:
+        site = sites(samples)
+        stations = np.unique(samples.station)
+        lon, lat = samples.stations.places.take(stations).lonlat
+        stations = stations[np.lexsort((lat.round(5), lon.round(5)))]
+        first = stations[np.sort(np.unique(site[stations], return_index=True)[1])]
+        number = np.zeros(site.max() + 1, int)
+        number[site[first]] = np.arange(len(first))
+        return cls(number[site[samples.station]], samples.stations.places.metres()[first])
+
+    def __len__(self) -> int:
+        return len(self.metres)
+
+    def dealt(self, count: int, seed: int) -> Integers:
+        """A group for each site, at random, in groups of equal size."""
+        return np.argsort(np.random.default_rng(seed).permutation(len(self))) % count
+
+
+def station_folds(samples: Samples, count: int = 10, seed: int = 0) -> list[Fold]:
     """Sites dealt out at random, but the same on every run and for any order of the rows."""
-    site = sites(samples)
-    stations = np.unique(samples.station)
-    lon, lat = samples.stations.places.take(stations).lonlat
-    in_order = np.array(list(dict.fromkeys(site[stations[np.lexsort((lat.round(5), lon.round(5)))]])))
-    fold_of_site = np.zeros(site.max() + 1, int)
-    fold_of_site[np.random.default_rng(0).permutation(in_order)] = np.arange(len(in_order)) % count + 1
-    return folds_from(fold_of_site[site[samples.station]])
+    found = Sites.of(samples)
+    return folds_from(found.dealt(count, seed)[found.of_row] + 1)
+
+
+def fold_of_rows(folds: Sequence[Fold], rows: int) -> Integers:
+    """The position in `folds` of the one that holds each row out; -1 where none does."""
+    position = np.full(rows, -1)
+    for number, fold in enumerate(folds):
+        position[fold.test] = number
+    return position
 
 
 def folds_from(labels: np.ndarray) -> list[Fold]:

@@ -25,8 +25,7 @@ from ..feedback import SILENT, Feedback
 from ..threads import in_parallel
 from ..translation import tr
 from .map_pairs import at_map_periods
-from .scores import Scores, score
-from .tally import scores_of, tally
+from .scores import Scores, score, scores_of, tally
 
 _PLOTTED_PAIRS = 200_000
 _ZERO_CELSIUS = 273.15
