@@ -28,6 +28,7 @@ TERRAIN = (
     "position_1km",
     "position_4km",
     "position_16km",
+    "position_over_floor_3km",
     "sea_4km",
     "sea_25km",
     "rise_east_10km",

@@ -40,9 +40,7 @@ class Layer:
         factors = np.maximum(np.floor(metres / 4 / spacing), 1)
         grid = self.grid.coarsened(*factors)
         known = np.isfinite(self.values)
-        sums = np.array([np.where(known, self.values, 0), known], np.float32)
-        for axis, factor in zip((2, 1), factors):
-            sums = np.add.reduceat(sums, np.arange(0, sums.shape[axis], int(factor)), axis=axis)
+        sums = _in_blocks(np.add, np.array([np.where(known, self.values, 0), known], np.float32), factors)
         across, down = metres / (spacing * factors)
         total, weight = ndimage.gaussian_filter(sums, (0, down, across), mode="constant")
         return Layer(grid, total / np.where(weight > 0, weight, np.nan)).filled()
@@ -54,6 +52,12 @@ class Layer:
             return self
         nearest = ndimage.distance_transform_edt(gaps, return_distances=False, return_indices=True)
         return Layer(self.grid, self.values[tuple(nearest)])
+
+
+def _in_blocks(combine: np.ufunc, values: Floats, factors: Floats) -> Floats:
+    for axis, factor in zip((-1, -2), factors):
+        values = combine.reduceat(values, np.arange(0, values.shape[axis], int(factor)), axis=axis)
+    return values
 
 
 def reduced_grid(grid: Grid, finest: float = _FINEST_METRES) -> Grid:
@@ -79,6 +83,18 @@ class Surroundings:
             return Layer(grid, np.zeros(grid.shape, np.float32))
         step = math.copysign(grid.spacing()[1 - axis], grid.dy if northward else grid.dx)
         return Layer(grid, np.gradient(smooth.values, step / 1000, axis=axis))
+
+    def floor(self, metres: float) -> Layer:
+        """The height of the valley floors, where cold air gathers: the lowest ground this near, smoothed."""
+        spacing = np.array(self.heights.grid.spacing())
+        factors = np.maximum(np.floor(metres / 4 / spacing), 1)
+        lowest = _in_blocks(np.minimum, np.nan_to_num(self.heights.values, nan=np.inf), factors)
+        across, down = np.maximum(metres / (spacing * factors), 1)
+        rows, columns = np.ogrid[-int(down) : int(down) + 1, -int(across) : int(across) + 1]
+        disc = np.hypot(rows / (down + 0.5), columns / (across + 0.5)) <= 1
+        lowest = ndimage.minimum_filter(lowest, footprint=disc, mode="nearest")
+        lowest[np.isinf(lowest)] = np.nan
+        return Layer(self.heights.grid.coarsened(*factors), lowest).smoothed(metres / 2)
 
     def relief(self, metres: float) -> Layer:
         """The standard deviation of the heights around their local mean, over at least a cell's neighbours."""
