@@ -40,7 +40,9 @@ class Coast:
         x, y = grid.x[columns] + grid.dx / 2, grid.y[rows]
         rows, columns = np.nonzero(sea[1:] != sea[:-1])
         x, y = np.r_[x, grid.x[columns]], np.r_[y, grid.y[rows] + grid.dy / 2]
-        return cls(_on_globe(x, y, grid.crs), sea, grid) if len(x) else None
+        shore = _on_globe(x, y, grid.crs)
+        shore = shore[np.isfinite(shore[:, 0])]
+        return cls(shore, sea, grid) if len(shore) else None
 
     @classmethod
     def of_layer(cls, outlines: Outlines, dem: Dem, feedback: Feedback) -> Coast:

@@ -100,6 +100,7 @@ def _horizon_under_sun(patch: Patch, moment: datetime, utc: bool) -> Floats:
     before = np.floor(sector[patch.known & (up > 0)])
     horizon = np.zeros_like(up)
     for needed in np.unique(np.concatenate([before, before + 1]) % _SECTORS):
+        patch.feedback.check()
         share = np.maximum(1 - abs((sector - needed + _SECTORS / 2) % _SECTORS - _SECTORS / 2), 0)
         horizon += share * horizons(patch, np.array([needed * 2 * np.pi / _SECTORS]), _STEPS)[0]
     return horizon

@@ -10,16 +10,18 @@ import numpy as np
 from ..data.arrays import Floats
 from ..data.grid import Grid, Window
 from ..data.labels import Label
+from ..feedback import Feedback
 from .dem import Dem
 
 Value = TypeVar("Value")
 
 
 class Patch:
-    def __init__(self, dem: Dem, window: Window, heights: Floats) -> None:
-        self.dem, self.window, self.heights = dem, window, heights
+    def __init__(self, dem: Dem, window: Window, feedback: Feedback) -> None:
+        self.dem, self.window, self.feedback = dem, window, feedback
+        self.heights = dem.read(window)
         self.grid = dem.grid.part(window)
-        self.known = np.isfinite(heights)
+        self.known = np.isfinite(self.heights)
         self.results: dict[tuple[Any, ...], Any] = {}
 
 

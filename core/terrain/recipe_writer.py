@@ -58,7 +58,7 @@ def _on_grid(dem: Dem, recipes: Sequence[Recipe], grid: Grid, feedback: Feedback
         planes = np.full((ends[-1], window.height, window.width), np.nan, np.float32)
         for part in replace(grid, height=window.height, width=window.width).windows(2 * _SIDE, 2 * _SIDE):
             own = part._replace(row=window.row + part.row, column=window.column + part.column)
-            patch = Patch(dem, own, dem.read(own))
+            patch = Patch(dem, own, feedback)
             if not patch.known.any():
                 continue
             for recipe, into in zip(recipes, np.split(planes[(slice(None), *part.slices)], ends[:-1])):

@@ -22,6 +22,12 @@ def is_time_predictor(name: str) -> bool:
     return bool(_NAME.fullmatch(name))
 
 
+def not_among(names: Sequence[str], bands: Sequence[str]) -> tuple[str, ...]:
+    """Without the overpass time if a band gives the satellite's own, which is a predictor already."""
+    recorded = any(re.search("overpass|view_time", band) for band in bands)
+    return tuple(name for name in names if not (recorded and name == "overpass_time"))
+
+
 def time_predictor(name: str, places: Places, periods: Sequence[Interval]) -> Floats:
     """By its name, which holds its settings: `cdayt_20` is cdayt with day 20 as the coldest."""
     if not all(period.dated for period in periods):

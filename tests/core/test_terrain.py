@@ -55,6 +55,13 @@ def test_slope_and_aspect_equal_gdaldem(tmp_path):
         assert abs((bands[name] - theirs + 180) % 360 - 180)[1:-1, 1:-1].max() < tolerance
 
 
+def test_a_plane_on_the_sheared_grid_of_modis(tmp_path):
+    grid = grid_around(100, 40, "+proj=sinu +R=6371007.181", 200, -200)
+    bands = derive(tmp_path, plane(grid, 5, 30), grid, "slope", "aspect", "sky_view")
+    assert bands["slope"] == pytest.approx(5, abs=0.03)
+    assert bands["aspect"] == pytest.approx(30, abs=0.2)
+
+
 def test_northness_is_true_where_the_grid_is_turned(tmp_path):
     grid = grid_around(15, 70, "EPSG:3413", 30, -30)
     assert derive(tmp_path, plane(grid, 10, 0), grid, "northness")["northness"] == pytest.approx(1, abs=1e-3)
@@ -157,6 +164,14 @@ def test_bad_input_is_refused(tmp_path, height, grid, options, message):
     with pytest.raises(InputError, match=message):
         derive(tmp_path, np.full(grid.shape, height), grid, "position", **options)
     assert not (tmp_path / "out.tif").exists()
+
+
+def test_a_world_map_whose_corners_are_not_on_the_earth(tmp_path):
+    grid = Grid("ESRI:54009", -18e6, 9e6, 6e5, -6e5, 60, 30)
+    heights = np.where(np.hypot(grid.x / 2, grid.y[:, None]) < 8.9e6, hills(grid.shape, 1000).clip(0), np.nan)
+    heights[:, :20] *= 0
+    bands = derive(tmp_path, heights, grid, "slope", "irradiation", "distance_to_coast", sunshine=DECEMBER)
+    assert [np.isfinite(band).sum() for band in bands.values()] == [np.isfinite(heights).sum()] * 3
 
 
 def test_cancel_leaves_nothing(tmp_path):

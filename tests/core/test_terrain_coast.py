@@ -106,6 +106,15 @@ def test_polygons_in_pieces(tmp_path, shapes):
     np.testing.assert_allclose(measured, (COLUMNS - 39.5).clip(0) * 250, rtol=0.002, atol=20)
 
 
+def test_a_coastline_from_a_file(tmp_path):
+    path, heights = tmp_path / "coast.geojson", np.ones((41, 41))
+    with pytest.raises(InputError, match="cannot be read"):
+        Outlines.open(path)
+    path.write_text('{"type": "MultiLineString", "coordinates": [[[10, 44, 0], [20, 44, 0]]]}')
+    measured = distance(tmp_path, heights, GRIDS["utm"], coast=Outlines.open(path))
+    assert measured[20, 20] == pytest.approx(GLOBE.inv(15, 44, 15, 45)[2], abs=5)
+
+
 def test_a_sea_across_the_antimeridian(tmp_path):
     grid = grid_around(180, -17, "EPSG:32760", 500, -500)
     lat = lonlat(grid)[1]

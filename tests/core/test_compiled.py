@@ -1,0 +1,36 @@
+import sys
+from types import FunctionType
+
+import pytest
+
+from thermoscape.core import compiled as module
+
+
+def double(number):
+    return 2 * number
+
+
+@pytest.fixture(autouse=True)
+def undecided():
+    module._numba.cache_clear()
+    yield
+    module._numba.cache_clear()
+    module._compile.cache_clear()
+
+
+@pytest.mark.parametrize("reason", ["macOS", "not installed"])
+def test_the_function_runs_as_it_is(monkeypatch, reason):
+    if reason == "macOS":
+        monkeypatch.setattr(sys, "platform", "darwin")
+    else:
+        monkeypatch.setitem(sys.modules, "numba", None)
+    assert not module.can_compile()
+    assert module.compiled(double) is double
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="numba is off on macOS")
+def test_a_function_is_compiled_even_where_no_cache_can_be_kept():
+    without_a_file = FunctionType(double.__code__.replace(co_filename="nowhere.py"), globals())
+    machine_code = module.compiled(without_a_file)
+    assert machine_code(21) == 42
+    assert machine_code.signatures
