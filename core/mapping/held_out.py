@@ -8,11 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ..data.arrays import Floats
+from ..data.arrays import Booleans, Floats
 from ..data.samples import Samples
 from ..data.table_writer import write_table
 from ..feedback import Feedback
 from ..method import Fold, Method, Prediction
+from ..stations.screening import Screened, gross_errors
+from ..translation import tr
 from ..validation.scores import Scores, score
 from .height_error import HeightError
 
@@ -27,9 +29,28 @@ class HeldOut:
     """With what the map knows of the stations' cells."""
     height_error: HeightError | None
     """None where the two are the same."""
+    mistyped: Booleans | None = None
+    """Rows that no neighbour supports. They are predicted, but say nothing about a method."""
+
+    @property
+    def observed(self) -> Floats:
+        """What predictions are scored against."""
+        return (
+            self.samples.value
+            if self.mistyped is None
+            else np.where(self.mistyped, np.nan, self.samples.value)
+        )
 
     def scores(self, prediction: Prediction) -> Scores:
-        return score(self.samples.value, prediction.values, prediction.sd)
+        return score(self.observed, prediction.values, prediction.sd)
+
+    def mistyped_note(self) -> str:
+        if self.mistyped is None or not self.mistyped.any():
+            return ""
+        return tr(
+            "Values that disagree grossly with all neighbours are in neither the maps nor the scores ({count:,}). "
+            "Check them. Counting them, the RMSE would be {rmse:.2f}."
+        ).format(count=int(self.mistyped.sum()), rmse=score(self.samples.value, self.at_stations.values).rmse)
 
 
 def hold_out(
@@ -41,16 +62,17 @@ def hold_out(
     feedback: Feedback,
 ) -> HeldOut:
     """`on_map` holds the same rows with the predictors of the map's cells."""
+    mistyped = gross_errors(samples, feedback.worker()) if isinstance(method, Screened) else None
     if all(np.allclose(on_map.predictors[name], v, equal_nan=True) for name, v in samples.predictors.items()):
         found = method.held_out(samples, folds, feedback)[0]
-        return HeldOut(samples, folds, found, found, None)
+        return HeldOut(samples, folds, found, found, None, mistyped)
     at_stations, mapped = method.held_out(samples, folds, feedback, views=[on_map])
     shift = mapped.values - at_stations.values
     if mapped.sd is None or not np.nan_to_num(shift).any():
-        return HeldOut(samples, folds, at_stations, mapped, None)
+        return HeldOut(samples, folds, at_stations, mapped, None, mistyped)
     error = HeightError.learn(samples, relief, shift)
     widened = Prediction(mapped.values, error.widen(mapped.sd, error.factors[samples.period], relief))
-    return HeldOut(samples, folds, at_stations, widened, error)
+    return HeldOut(samples, folds, at_stations, widened, error, mistyped)
 
 
 def write_held_out(path: str | Path, samples: Samples, folds: Sequence[Fold], prediction: Prediction) -> None:

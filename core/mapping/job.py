@@ -108,6 +108,8 @@ def map_stations(
     folds = station_folds(samples) if samples.fold is None else folds_from(samples.fold)
     relief = source.block(samples.stations.places, (UNDATED,)).predictor(RELIEF)[0, samples.station]
     validation = hold_out(method, samples, on_map, relief, folds, feedback.part(0.1, 0.45))
+    if note := validation.mistyped_note():
+        feedback.warn(note)
     if validation.height_error:
         model = OnDem(model, validation.height_error)
     mapped = Mapped(variable, method, model, source, target, periods, validation)

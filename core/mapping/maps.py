@@ -19,7 +19,7 @@ from ..method import Model
 from ..tiles import Tile, write_tiles
 from .predictors import Predictors
 
-_DATES_AT_ONCE = 128
+_DATES_AT_ONCE = 64
 
 
 def predict_grid(

@@ -105,7 +105,7 @@ def _verdict(mapped: Mapped, plain: dict[str, Scores]) -> list[str]:
             sentences.append(tr("They are too narrow: read the uncertainty as a lower bound."))
     if len(np.unique(mapped.held_out.samples.station)) < 20:
         sentences.append(tr("With so few stations, these figures are rough."))
-    return sentences
+    return [*sentences, mapped.held_out.mistyped_note()]
 
 
 def _add_scores(report: Report, mapped: Mapped, plain: dict[str, Scores]) -> None:
@@ -161,7 +161,8 @@ def _add_maps(report: Report, mapped: Mapped, feedback: Feedback) -> None:
 
 
 def _add_errors(report: Report, mapped: Mapped) -> None:
-    samples, predicted = mapped.held_out.samples, mapped.held_out.at_stations.values
+    samples = replace(mapped.held_out.samples, value=mapped.held_out.observed)
+    predicted = mapped.held_out.at_stations.values
     stations = error_figures.grouped_errors(samples.station, predicted - samples.value, len(samples.stations))
     report.heading(tr("Errors"))
     report.figure(
@@ -203,7 +204,7 @@ def _add_data(report: Report, mapped: Mapped) -> None:
     else:
         report.paragraph(tr("No rows were left out."))
     notes = [*samples.notes, *mapped.model.describe()]
-    if unscored := len(samples) - mapped.scores.count:
+    if unscored := int(np.isnan(mapped.held_out.at_stations.values).sum()):
         notes.append(tr("{count:,} rows have no prediction from the other folds.").format(count=unscored))
     report.bullets(notes)
 

@@ -117,7 +117,11 @@ def test_rows_left_out_are_counted(tmp_path, dem):
 def test_a_mistyped_value_is_reported_and_does_not_spoil_the_map(tmp_path, dem):
     samples = stations()
     samples.value[7] *= 10
-    map_stations(samples, dem, tmp_path / "t.tif", report=tmp_path / "r.html")
+    warnings = []
+    feedback = Feedback(warn=warnings.append)
+    mapped = map_stations(samples, dem, tmp_path / "t.tif", report=tmp_path / "r.html", feedback=feedback)
+    assert (mapped.scores.count, len(warnings)) == (89, 1)
+    assert mapped.scores.rmse < 0.2
     assert np.nanmax(abs(bands(tmp_path / "t.tif") - TRUTH)) < 0.5
     assert "S0007 2020-07-01" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
