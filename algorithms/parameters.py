@@ -22,6 +22,7 @@ from qgis.core import (
     QgsProcessingParameterField,
     QgsProcessingParameterFile,
     QgsProcessingParameterFileDestination,
+    QgsProcessingParameterFolderDestination,
     QgsProcessingParameterMultipleLayers,
     QgsProcessingParameterNumber,
     QgsProcessingParameterRasterDestination,
@@ -94,6 +95,21 @@ class Flag(Parameter[bool]):
 
 class Text(Parameter[str]):
     qgis_type, qgis_getter = QgsProcessingParameterString, "parameterAsString"
+
+
+class Scheduler(Text):
+    """Declared as `SCHEDULER`, its value reaches the core through the feedback."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            tr("Dask scheduler"),
+            tr(
+                "Such as tcp://host:8786. Its workers compute the maps: they need the same release of "
+                "Thermoscape, and the rasters under the same paths. By default, this machine does."
+            ),
+            optional=True,
+            advanced=True,
+        )
 
 
 class Integer(Parameter[int]):
@@ -274,6 +290,17 @@ class TableDestination(Destination):
 
 class FileDestination(Destination):
     qgis_type, qgis_getter = QgsProcessingParameterFileDestination, "parameterAsFileOutput"
+
+
+class TablesDestination(Parameter[str]):
+    """An optional folder, which may exist already. `run` returns it among its results."""
+
+    qgis_type, qgis_getter = QgsProcessingParameterFolderDestination, "parameterAsFileOutput"
+
+    def __init__(self) -> None:
+        super().__init__(
+            tr("Folder of tables"), tr("Every table, as a CSV file."), optional=True, createByDefault=False
+        )
 
 
 class ReportDestination(FileDestination):

@@ -16,6 +16,7 @@ METHODS = {
     "gaussian process": tr("Terrain-aware Gaussian process"),
     "ordinary kriging": tr("Ordinary kriging"),
     **LEARNERS,
+    "idw": tr("Inverse distance weighting (IDW)"),
 }
 
 
@@ -26,7 +27,13 @@ def make_method(key: str, variable: Variable, **options: Any) -> Method:
         from .predictors import TERRAIN
 
         rain = variable == Variable.PRECIPITATION
-        return Learned(key, non_negative=rain, coordinates=True, bounded=TERRAIN[1:], fill=True, **options)
+        return Learned(
+            key, non_negative=rain, coordinates=True, bounded=TERRAIN[1:], fill=True, anchored=True, **options
+        )
+    if key == "idw":
+        from ..spatial.idw import InverseDistance
+
+        return InverseDistance()
     if key == "ordinary kriging":
         from ..spatial.kriging import OrdinaryKriging
 

@@ -116,6 +116,8 @@ def _encoded(value: Any, arrays: list[np.ndarray]) -> Any:
         return value
     if isinstance(value, tuple):
         return [_encoded(item, arrays) for item in value]
+    if isinstance(value, dict):
+        return {"settings": {name: _encoded(item, arrays) for name, item in value.items()}}
     if isinstance(value, Interval):
         return {"interval": [value.start.isoformat(), value.end.isoformat(), value.normal]}
     members = {item.name: _encoded(getattr(value, item.name), arrays) for item in fields(value)}
@@ -135,6 +137,8 @@ def _decoded(value: Any, archive: zipfile.ZipFile, used: set[str]) -> Any:
         return _array(_read(archive, f"{number}.npy"))
     if "number" in value:
         return float(value["number"])
+    if "settings" in value:
+        return {name: _decoded(item, archive, used) for name, item in value["settings"].items()}
     if "interval" in value:
         start, end, normal = value["interval"]
         return Interval(datetime.fromisoformat(start), datetime.fromisoformat(end), bool(normal))

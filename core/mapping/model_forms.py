@@ -10,6 +10,7 @@ from ..learners.kernels import KernelSum
 from ..learners.learner import Constant, Standardised
 from ..learners.linear import Plane
 from ..learners.local import LocalPlanes
+from ..learners.method import Learned
 from ..learners.model import LearnedModel
 from ..learners.nearest import NearestStations
 from ..learners.neighbours import NeighbourMean
@@ -23,13 +24,13 @@ from ..spatial import features as terrain_features
 from ..spatial.calibration import Calibration
 from ..spatial.covariance import Covariance
 from ..spatial.dated_predictors import DatedPredictor
-from ..spatial.gaussian_process import GaussianProcessModel, Solution
+from ..spatial.gaussian_process import GaussianProcess, GaussianProcessModel, Solution
 from ..spatial.gwr import LocalRegression
-from ..spatial.idw import InverseDistanceModel
-from ..spatial.kriging import KrigingModel
+from ..spatial.idw import InverseDistance, InverseDistanceModel
+from ..spatial.kriging import KrigingModel, OrdinaryKriging
 from ..spatial.panels import Panel
 from ..spatial.variogram import Variogram
-from ..stations.screening import ScreenedModel
+from ..stations.screening import Screened, ScreenedModel
 from ..validation.scores import Scores
 from .height_error import HeightError, OnDem
 from .saved_model import Quantity, SavedModel
@@ -71,4 +72,9 @@ FORMS: dict[str, type] = {
     "screened": ScreenedModel,
     "on a dem": OnDem,
     "height error": HeightError,
+    "learner method": Learned,
+    "gaussian process method": GaussianProcess,
+    "kriging method": OrdinaryKriging,
+    "inverse distance method": InverseDistance,
+    "screened method": Screened,
 }

@@ -46,6 +46,8 @@ class SavedModel:
     """Of the stations, in degrees: west, south, east, north."""
     model: Model
     applicability: Applicability
+    recipe: Method | None = None
+    """What fits it again, as explaining it needs."""
 
     @classmethod
     def of(
@@ -63,6 +65,7 @@ class SavedModel:
             (lon.min(), lat.min(), lon.max(), lat.max()),
             model,
             fit_applicability(samples, model),
+            method,
         )
 
     def try_out(self) -> None:

@@ -1,0 +1,75 @@
+"""Parameters that selection, comparison and explanation share."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from copy import copy
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import Qgis, QgsFeatureRequest, QgsProcessingParameterFeatureSource
+
+from ...core.errors import InputError
+from ...core.translation import tr
+from .. import parameters as p
+from ..validation_input import ValidationInput
+
+if TYPE_CHECKING:
+    from ...core.data.zones import NamedPolygons
+
+
+class Columns(p.Fields):
+    """Of SAMPLES. A text that an earlier step of a model gives can arrive as one name."""
+
+    def __init__(self, label: str, help: str, **options: Any) -> None:
+        super().__init__(label, help, "SAMPLES", **options)
+
+    def convert(self, value: list[str]) -> list[str]:
+        return [name for given in value for name in given.split(";") if name]
+
+
+def fold_field() -> p.Field:
+    field = copy(vars(ValidationInput)["FOLD_FIELD"])
+    field.options = {"parentLayerParameterName": "SAMPLES"}
+    return field
+
+
+def five_folds() -> p.Integer:
+    folds = copy(vars(ValidationInput)["FOLDS"])
+    folds.default = 5
+    return folds
+
+
+class Zones(p.Parameter["NamedPolygons | None"]):
+    """Named by the algorithm's ZONE_FIELD, else by the features' numbers."""
+
+    qgis_type = QgsProcessingParameterFeatureSource
+
+    def __init__(self, label: str, help: str, **options: Any) -> None:
+        super().__init__(
+            label, help, optional=True, types=[Qgis.ProcessingSourceType.VectorPolygon], **options
+        )
+
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> NamedPolygons | None:
+        if not self.given(parameters):
+            return None
+        from ...core.data.outlines import Outlines
+        from ...core.data.zones import NamedPolygons
+
+        source = algorithm.parameterAsSource(parameters, self.name, context)
+        if source is None:
+            raise InputError(
+                tr(
+                    "{name} ({value}) cannot be opened as a vector layer. Check the name and the file."
+                ).format(name=self.name, value=parameters[self.name])
+            )
+        field = algorithm.parameterAsString(parameters, "ZONE_FIELD", context)
+        if field and source.fields().lookupField(field) < 0:
+            raise InputError(
+                tr("{table} has no column '{name}'. Choose one of: {names}.").format(
+                    table=self.name, name=field, names=", ".join(source.fields().names())
+                )
+            )
+        unchecked = Qgis.ProcessingFeatureSourceFlag.SkipGeometryValidityChecks
+        features = [one for one in source.getFeatures(QgsFeatureRequest(), unchecked) if one.hasGeometry()]
+        outlines = Outlines([bytes(one.geometry().asWkb()) for one in features], p.wkt(source.sourceCrs()))
+        return NamedPolygons(outlines, [str(one[field] if field else one.id()) for one in features])

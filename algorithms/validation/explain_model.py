@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from typing import Any
+
+from ...core.feedback import Feedback
+from ...core.translation import tr
+from .. import groups
+from .. import parameters as p
+from ..base import Algorithm
+from ..station_input import SampleInput
+from ..validation_input import ValidationInput, validation
+from .analysis_input import five_folds, fold_field
+
+
+class ExplainModel(ValidationInput, SampleInput, Algorithm):
+    key = "explainmodel"
+    title = tr("Explain model")
+    section = groups.LEARNING
+    summary = tr(
+        "Shows how much a saved model relies on each predictor, and how its predictions change with each.\n\n"
+        "Give the table that it was trained on, and the DEM and rasters for predictors that are not among its "
+        "columns. Importance is measured at held-out stations, for which the model is fitted again in each "
+        "fold."
+    )
+    keywords = tr("permutation importance, partial dependence, pdp, incmse, effects, interpret")
+
+    MODEL = p.File(
+        tr("Model"), tr("A saved model of any method."), fileFilter=tr("Thermoscape models (*.tsm)")
+    )
+    DEM = p.OptionalRaster(tr("DEM"), tr("For terrain predictors that the table lacks."))
+    PREDICTORS = p.Rasters(
+        tr("Predictor rasters"), tr("For other predictors that the table lacks."), optional=True
+    )
+    INDEPENDENT = p.Flag(
+        tr("The model was not trained on these stations"),
+        tr("It is then judged as it is. On its own stations, that would reward what it has memorised."),
+        False,
+    )
+    VALIDATION = validation(advanced=True)
+    REPEATS = p.Integer(tr("Shuffles"), tr("For each predictor."), 5, minValue=1, maxValue=200, advanced=True)
+    POINTS = p.Integer(
+        tr("Points on a curve"), tr("Of partial dependence."), 15, minValue=2, maxValue=200, advanced=True
+    )
+    FOLD_FIELD = fold_field()
+    FOLDS = five_folds()
+
+    OUTPUT = p.TableDestination(
+        tr("Importance"), tr("A row for each predictor, the most important first."), optional=True
+    )
+    REPORT = p.ReportDestination(tr("The importances, and the partial dependence plots."))
+    TABLES = p.TablesDestination()
+    RANKED = p.Result(tr("Predictors by importance, separated by semicolons"), text=True)
+
+    def run(self, feedback: Feedback) -> dict[str, Any]:
+        from ...core.data.tables.files import open_table
+        from ...core.data.tables.names import matching_columns
+        from ...core.mapping.analysis.explanation_job import explain_model
+        from ...core.mapping.model_file import open_model
+
+        saved, table = open_model(self.MODEL), open_table(self.values["SAMPLES"].table, self.ENCODING)
+        columns = [name for name in saved.model.predictors if matching_columns(table, name)]
+        explained = explain_model(
+            saved,
+            self.read_stations(feedback.part(0, 0.03), self.FOLD_FIELD, columns),
+            None if self.INDEPENDENT else self.scheme,
+            predictors=self.PREDICTORS,
+            dem=self.DEM,
+            repeats=self.REPEATS,
+            points=self.POINTS,
+            output=self.OUTPUT,
+            report=self.REPORT,
+            tables=self.TABLES,
+            feedback=feedback.part(0.03, 1),
+        )
+        return {"RANKED": ";".join(one.name for one in explained.importances), "TABLES": self.TABLES or None}

@@ -1,0 +1,1 @@
+"""Choosing predictors, comparing methods and explaining models."""

@@ -1,0 +1,101 @@
+"""The ways in which rows are divided for their scores: month, season, elevation band and zone."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...data.arrays import Floats, Integers, Texts
+from ...data.intervals import DAY
+from ...data.samples import Samples
+from ...errors import InputError
+from ...translation import tr
+
+MOST_GROUPS = 500
+_BANDS = 6
+
+
+@dataclass(frozen=True)
+class Division:
+    key: str
+    title: str
+    names: Sequence[str]
+    group: Integers
+    """Each row's position in `names`; -1 for a row in none."""
+
+    def parts(self) -> Iterator[tuple[str, Integers]]:
+        """The groups that have rows."""
+        order = np.argsort(self.group, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(self.group[order])) + 1):
+            if self.group[rows[0]] >= 0:
+                yield self.names[self.group[rows[0]]], rows
+
+
+def heights(samples: Samples) -> Floats:
+    """Each row's elevation; NaN where it is unknown."""
+    return samples.predictors.get("elevation", samples.stations.elevation[samples.station]).astype(float)
+
+
+def by_date(samples: Samples) -> Division:
+    return Division("date", tr("Date"), [period.label for period in samples.periods], samples.period)
+
+
+def by_station(samples: Samples) -> Division:
+    ids, station = np.unique(samples.stations.ids, return_inverse=True)
+    return Division("station", tr("Station"), ids.tolist(), station[samples.station])
+
+
+def by_month(samples: Samples) -> Division:
+    names = [f"{month:02d}" for month in range(1, 13)]
+    return Division("month", tr("Month"), names, _months(samples, 31) - 1)
+
+
+def by_season(samples: Samples) -> Division:
+    """Named by their months, which is right in both hemispheres."""
+    names, month = [tr("Dec–Feb"), tr("Mar–May"), tr("Jun–Aug"), tr("Sep–Nov")], _months(samples, 92)
+    return Division("season", tr("Season"), names, np.where(month > 0, month % 12 // 3, -1))
+
+
+def by_elevation(samples: Samples, width: float | None = None) -> Division:
+    """By default in about six bands of a round width."""
+    height, names = heights(samples), []
+    known, group = np.isfinite(height), np.full(len(samples), -1)
+    if known.any():
+        least = max(float(np.ptp(height[known])), 1) / _BANDS
+        power = 10 ** math.floor(math.log10(least))
+        width = width or next(power * step for step in (1, 2, 2.5, 5, 10) if power * step >= least)
+        bands, group[known] = np.unique(height[known] // width, return_inverse=True)
+        names = [
+            tr("{low:g} to {high:g}").format(low=band * width, high=(band + 1) * width) for band in bands
+        ]
+    return _limited(Division("elevation", tr("Elevation (m)"), names, group), "BAND_HEIGHT")
+
+
+def by_zone(samples: Samples, zones: Texts) -> Division:
+    """`zones` has one for each station, and is empty for those in none."""
+    names = sorted(set(zones[samples.station].tolist()) - {""})
+    if all(name.isdecimal() for name in names):
+        names.sort(key=int)
+    numbers = {name: number for number, name in enumerate(names)}
+    group = np.array([numbers.get(zone, -1) for zone in zones])[samples.station]
+    return _limited(Division("zone", tr("Zone"), names, group), "ZONES")
+
+
+def _limited(division: Division, parameter: str) -> Division:
+    if len(division.names) > MOST_GROUPS:
+        raise InputError(
+            tr(
+                "{name} divides the stations into {count:,} groups, and the limit is {most}. Make them larger."
+            ).format(name=parameter, count=len(division.names), most=MOST_GROUPS)
+        )
+    return division
+
+
+def _months(samples: Samples, longest: int) -> Integers:
+    """Each row's month; 0 if its period is longer than so many days."""
+    return np.array([p.middle.month if p.length <= longest * DAY else 0 for p in samples.periods])[
+        samples.period
+    ]

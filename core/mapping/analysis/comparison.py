@@ -1,0 +1,115 @@
+"""Several methods on the same folds, scored on the same rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...data.arrays import Booleans, Floats, Integers
+from ...data.samples import Samples
+from ...errors import InputError
+from ...feedback import Feedback
+from ...method import Fold, Method, Prediction
+from ...translation import tr
+from ...validation.bootstrap import Ranking, rank
+from ...validation.scores import Scores, score
+from .breakdown import Division
+
+_KELVIN = 273.15
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Everything is in the order of the rank, the best first."""
+
+    samples: Samples
+    """The rows that every method predicted."""
+    folds: Division
+    predictions: Mapping[str, Prediction]
+    ranking: Ranking
+
+    @property
+    def best(self) -> str:
+        return next(iter(self.predictions))
+
+    def scores(self, rows: Integers | slice = slice(None)) -> dict[str, Scores]:
+        return {
+            name: score(
+                self.samples.value[rows], found.values[rows], None if found.sd is None else found.sd[rows]
+            )
+            for name, found in self.predictions.items()
+        }
+
+
+def held_out_by_all(
+    methods: Mapping[str, Method], samples: Samples, folds: Sequence[Fold], feedback: Feedback
+) -> dict[str, Prediction]:
+    predictions = {}
+    for done, (name, method) in enumerate(methods.items()):
+        feedback.info(tr("Validating: {name}").format(name=name))
+        try:
+            predictions[name] = method.held_out(
+                samples, folds, feedback.part(done / len(methods), (done + 1) / len(methods))
+            )[0]
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    return predictions
+
+
+def as_it_is(samples: Samples, values: Floats) -> Prediction:
+    """A predictor taken for the response. Kelvin and degrees Celsius are converted to each other."""
+    steps = round(float(np.median(values - samples.value)) / _KELVIN)
+    convert = samples.unit in ("°C", "K") and abs(steps) == 1
+    return Prediction(values.astype(float) - _KELVIN * steps * convert)
+
+
+def compare(
+    samples: Samples,
+    folds: Sequence[Fold],
+    predictions: Mapping[str, Prediction],
+    mistyped: Booleans,
+    feedback: Feedback,
+) -> Comparison:
+    """A method that predicts less than half as many rows as another is set aside, not to take them from all."""
+    fold = np.full(len(samples), -1)
+    for number, one in enumerate(folds):
+        fold[one.test] = number
+    known = {name: np.isfinite(found.values) & (fold >= 0) for name, found in predictions.items()}
+    most = max(int(rows.sum()) for rows in known.values())
+    for name, rows in list(known.items()):
+        if 2 * rows.sum() < most:
+            note = tr(
+                "Not compared: {name}, which predicts only {count:,} of {most:,} rows. "
+                "Where whole dates are held out, a method needs dated predictors."
+            ).format(name=name, count=int(rows.sum()), most=most)
+            feedback.warn(note)
+            samples = samples.noting(note)
+            del known[name]
+    scored = np.logical_and.reduce(list(known.values())) & ~mistyped
+    if scored.sum() < 2:
+        raise InputError(
+            tr(
+                "The methods predict no held-out rows in common. "
+                "Choose a VALIDATION that holds out no dates, or add dated predictors."
+            )
+        )
+    for unscored, reason in (
+        (mistyped, tr("disagrees grossly with all neighbours")),
+        (~scored & ~mistyped & (fold >= 0), tr("not predicted by every method")),
+    ):
+        if count := int(unscored.sum()):
+            feedback.warn(tr("Rows left out ({reason}): {count:,}.").format(reason=reason, count=count))
+            samples = replace(samples, left_out={**samples.left_out, reason: count})
+    samples = samples.take(scored)
+    kept = {
+        name: Prediction(found.values[scored], None if found.sd is None else found.sd[scored])
+        for name, found in predictions.items()
+        if name in known
+    }
+    kept = dict(sorted(kept.items(), key=lambda item: np.mean((item[1].values - samples.value) ** 2)))
+    ranking = rank(samples, np.array([found.values - samples.value for found in kept.values()]))
+    return Comparison(
+        samples, Division("fold", tr("Fold"), [one.name for one in folds], fold[scored]), kept, ranking
+    )

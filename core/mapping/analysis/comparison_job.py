@@ -1,0 +1,190 @@
+"""From a table and a list of methods to their ranking, tables and report."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ...data.samples import Samples
+from ...data.stack import Source
+from ...data.staging import all_or_nothing
+from ...data.stations import log_reading
+from ...data.table_writer import check_table_path, write_table
+from ...data.zones import NamedPolygons, zones_at
+from ...errors import InputError
+from ...feedback import SILENT, Feedback
+from ...learners.method import Learned
+from ...method import Method
+from ...report.sheets import Sheet, write_sheets
+from ...stations.screening import gross_errors
+from ...threads import single_threaded_blas
+from ...translation import tr
+from ...validation.choices import Kind
+from ...validation.schemes import Scheme, make_folds
+from ...variable import Variable
+from ..sampling import open_sources
+from ..training import for_variable
+from . import breakdown
+from . import comparison_sheets as sheets
+from .breakdown import Division
+from .comparison import Comparison, as_it_is, compare, held_out_by_all
+from .forward import only
+from .inputs import box_around, complete, with_rasters
+from .learner_checks import assumption_sheet, tuning_sheet
+from .sheets import correlation_sheet
+
+_LEAST_DATES = 5
+
+
+@dataclass(frozen=True)
+class Compared:
+    comparison: Comparison
+    methods: Mapping[str, Method]
+    scheme: Scheme
+    repeats: tuple[Division, sheets.Grouped]
+    """The dates or folds over which scores are averaged and tested."""
+    divisions: list[tuple[Division, sheets.Grouped]]
+    sheets: Mapping[str, Sheet]
+
+
+@all_or_nothing()
+@single_threaded_blas()
+def compare_methods(
+    samples: Samples,
+    methods: Mapping[str, Method],
+    scheme: Scheme,
+    *,
+    variable: Variable | None = None,
+    fields: Sequence[str] | None = None,
+    raw: Sequence[str] = (),
+    predictors: Sequence[Source] = (),
+    dem: Source | None = None,
+    zones: NamedPolygons | Source | None = None,
+    band_height: float | None = None,
+    output: str | Path = "",
+    held_out: str | Path = "",
+    report: str | Path = "",
+    tables: str | Path = "",
+    feedback: Feedback = SILENT,
+) -> Compared:
+    """Methods learn from the rasters and from `fields`, by default all the samples' predictors.
+
+    Each of the predictors in `raw` is also scored as it is.
+    """
+    if not methods and not raw:
+        raise InputError(tr("There is nothing to compare. Choose METHODS."))
+    for path in filter(None, [output, held_out]):
+        check_table_path(path)
+    samples, _, variable = for_variable(samples, Learned(), variable)
+    source = open_sources(predictors, dem, feedback)
+    names = list(dict.fromkeys([*(samples.predictors if fields is None else fields), *source.names]))
+    samples = with_rasters(samples, source, source.names)
+    if not names and np.isfinite(reported := breakdown.heights(samples)).any():
+        samples = samples.with_predictors({"elevation": reported})
+        samples, names = (
+            samples.noting(tr("No predictor was given, so the stations' elevation is one.")),
+            ["elevation"],
+        )
+    if unknown := [name for name in raw if name not in samples.predictors]:
+        raise InputError(
+            tr("There is no predictor '{name}' to score as it is. Check RAW_FIELDS.").format(name=unknown[0])
+        )
+    samples = complete(only(samples, [*names, *raw]))
+    unfitted = {
+        tr("{name}, as it is").format(name=name): as_it_is(samples, samples.predictors[name]) for name in raw
+    }
+    samples = only(samples, names)
+    zone = zones_at(zones, samples.stations.places) if zones else None
+    if zone is not None:
+        samples = _noting_zones(samples, breakdown.by_zone(samples, zone))
+    breakdown.by_elevation(samples, band_height)
+    log_reading(samples, feedback)
+
+    scheme = scheme.settled(samples, feedback.part(0, 0.02))
+    folds = make_folds(samples, scheme, box_around(samples), feedback.part(0.02, 0.03))
+    mistyped = np.zeros(len(samples), bool)
+    if variable == Variable.TEMPERATURE:
+        mistyped = gross_errors(samples, feedback.worker())
+    if mistyped.any():
+        folds = [
+            replace(one, train=one.train[~gross_errors(samples.take(one.train), feedback.worker())])
+            for one in folds
+        ]
+    predictions = held_out_by_all(methods, samples, folds, feedback.part(0.03, 0.88))
+    comparison = compare(samples, folds, {**predictions, **unfitted}, mistyped, feedback)
+    for name, rmse in zip(comparison.predictions, comparison.ranking.rmse):
+        feedback.info(tr("RMSE {rmse:.3f}: {name}").format(rmse=rmse, name=name))
+
+    found = {"ranking": sheets.ranking_sheet(comparison)}
+    repeats = _repeats(comparison, scheme)
+    divisions = [
+        (one, sheets.grouped_scores(comparison, one))
+        for one in _divisions(comparison.samples, band_height, zone)
+    ]
+    if report or tables:
+        found |= sheets.significance_sheets(repeats[1], in_time=repeats[0].key == "date")
+        found |= {f"by_{one.key}": sheets.group_sheet(one, grouped) for one, grouped in (repeats, *divisions)}
+        found["values"], found["correlations"] = (
+            sheets.value_sheet(comparison),
+            correlation_sheet(comparison.samples),
+        )
+        found["tuning"] = tuning_sheet(methods, samples.take(~mistyped), feedback.part(0.88, 0.93))
+        found["linear_tests"] = assumption_sheet(methods, samples.take(~mistyped), feedback)
+    compared = Compared(comparison, methods, scheme, repeats, divisions, found)
+    if output:
+        found["ranking"].write(output)
+    if held_out:
+        _write_held_out(held_out, comparison, feedback.part(0.93, 0.95))
+    if tables:
+        stations = breakdown.by_station(comparison.samples)
+        by_station = sheets.group_sheet(stations, sheets.grouped_scores(comparison, stations))
+        write_sheets(tables, {**found, "by_station": by_station})
+    if report:
+        from .comparison_report import write_report
+
+        write_report(report, compared, feedback.part(0.95, 1))
+    return compared
+
+
+def _noting_zones(samples: Samples, zones: Division) -> Samples:
+    if not zones.names:
+        raise InputError(tr("No station lies in a zone. Check the zones' extent and CRS."))
+    outside = len(np.unique(samples.station[zones.group < 0]))
+    return samples.noting(tr("Stations in no zone: {count:,}.").format(count=outside)) if outside else samples
+
+
+def _repeats(comparison: Comparison, scheme: Scheme) -> tuple[Division, sheets.Grouped]:
+    """Dates, unless they are few or held out in blocks. Single rows have no scores to speak of."""
+    division = breakdown.by_date(comparison.samples)
+    many = len(np.unique(division.group)) >= _LEAST_DATES
+    if scheme.kind != Kind.LEAVE_ONE_OUT and (scheme.holds_out_dates or not many):
+        division = comparison.folds
+    return division, sheets.grouped_scores(comparison, division)
+
+
+def _divisions(samples: Samples, band_height: float | None, zone: np.ndarray | None) -> list[Division]:
+    divisions = [
+        breakdown.by_month(samples),
+        breakdown.by_season(samples),
+        breakdown.by_elevation(samples, band_height),
+    ]
+    return divisions if zone is None else [*divisions, breakdown.by_zone(samples, zone)]
+
+
+def _write_held_out(path: str | Path, comparison: Comparison, feedback: Feedback) -> None:
+    samples, found = comparison.samples, comparison.predictions.values()
+    rows = np.tile(np.arange(len(samples)), len(found))
+    divisions = breakdown.by_station(samples), breakdown.by_date(samples), comparison.folds
+    columns = {
+        **{one.key: np.array(one.names, object)[one.group[rows]] for one in divisions},
+        "method": np.repeat(np.array(list(comparison.predictions), object), len(samples)),
+        "observed": samples.value[rows],
+        "predicted": np.concatenate([one.values for one in found], dtype=np.float32),
+        "sd": np.concatenate(
+            [one.values * np.nan if one.sd is None else one.sd for one in found], dtype=np.float32
+        ),
+    }
+    write_table(path, columns, samples.stations.places.take(samples.station[rows]), feedback)

@@ -1,0 +1,51 @@
+"""From the choices in a dialog to the methods that are compared."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ...data.samples import Samples
+from ...errors import InputError
+from ...learners.choices import LEARNERS, RESIDUALS, Residuals
+from ...learners.method import Learned
+from ...method import Method
+from ...translation import tr
+from ...variable import Variable
+from ..catalogue import METHODS, make_method
+from ..training import for_variable
+
+
+def listed_methods(
+    keys: Sequence[str],
+    samples: Samples,
+    variable: Variable | None,
+    *,
+    residuals: Sequence[Residuals] = ("none",),
+    as_mapped: bool = False,
+    **options: Any,
+) -> dict[str, Method]:
+    """By their labels: each learner once for each of `residuals`. `options` are those of `Learned`.
+
+    Learners are those of Train model or, `as_mapped`, those of the main job. Each takes the settings that it has.
+    """
+    _, plain, variable = for_variable(samples, Learned(), variable)
+    settings, used = options.pop("settings", {}), set[str]()
+    methods: dict[str, Method] = {}
+    for key in keys:
+        if key not in LEARNERS:
+            methods[METHODS[key]] = make_method(key, variable)
+            continue
+        own = {name: value for name, value in settings.items() if name in vars(Learned(key).untuned())}
+        used.update(own)
+        base: Any = make_method(key, variable) if as_mapped else replace(plain, learner=key)
+        chosen = {**options, "coordinates": base.coordinates or options.get("coordinates", False)}
+        for how in residuals:
+            label = LEARNERS[key] if how == "none" else f"{LEARNERS[key]} + {RESIDUALS[how]}"
+            methods[label] = replace(base, **{**chosen, "settings": own, "residuals": how, "fill": False})
+    if unknown := sorted(settings.keys() - used):
+        raise InputError(
+            tr("None of the methods has the setting '{name}'. Correct SETTINGS.").format(name=unknown[0])
+        )
+    return methods

@@ -1,0 +1,79 @@
+"""Chooses predictors from correlations alone: by variance inflation, by pairs, and stepwise.
+
+Predictors are positions in a matrix of correlations.
+"""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from ..data.arrays import Floats
+
+_EXACT = 1e-10
+
+
+def unexplained(correlations: Floats, target: int, by: Sequence[int]) -> float:
+    """1 - R² of a linear regression."""
+    if not by:
+        return 1.0
+    along = correlations[list(by), target]
+    return max(1 - float(along @ np.linalg.lstsq(correlations[np.ix_(by, by)], along, rcond=_EXACT)[0]), 0)
+
+
+def inflation(correlations: Floats, columns: Sequence[int]) -> Floats:
+    """Variance inflation factors; infinite for a column that others give exactly."""
+    power, axes = np.linalg.eigh(correlations[np.ix_(columns, columns)])
+    exact = power < _EXACT
+    factors = axes[:, ~exact] ** 2 @ (1 / power[~exact])
+    return np.where((axes[:, exact] ** 2).sum(axis=1) > 1e-8, np.inf, factors)
+
+
+def inflated(
+    correlations: Floats, columns: Sequence[int], limit: float, protected: Collection[int]
+) -> Iterator[tuple[int, float]]:
+    """The columns to drop, one at a time, each with its factor then. Of equals, the later one goes."""
+    kept = list(columns)
+    while len(kept) > 1:
+        factors = zip(inflation(correlations, kept).round(8).tolist(), kept)
+        factor, column = max((pair for pair in factors if pair[1] not in protected), default=(0.0, 0))
+        if factor <= limit:
+            return
+        kept.remove(column)
+        yield column, factor
+
+
+def correlated(
+    correlations: Floats, columns: Sequence[int], limit: float, protected: Collection[int]
+) -> Iterator[tuple[int, int]]:
+    """The columns to drop, each with its like. Of a pair, the one less like the last column, the response, goes."""
+    gone: set[int] = set()
+    for pair in sorted(combinations(columns, 2), key=lambda pair: -abs(correlations[pair])):
+        if abs(correlations[pair]) > limit and gone.isdisjoint(pair) and not set(pair) <= set(protected):
+            kept, dropped = sorted(
+                pair, key=lambda c: (c not in protected, -round(abs(correlations[c, -1]), 10))
+            )
+            gone.add(dropped)
+            yield dropped, kept
+
+
+def stepwise(
+    correlations: Floats, columns: Sequence[int], rows: int, penalty: float, protected: Collection[int]
+) -> Iterator[tuple[int, float]]:
+    """From all columns, each one dropped or taken back, with the change in the criterion.
+
+    The response is the last column. `penalty` is 2 for AIC, and log(rows) for BIC.
+    """
+
+    def criterion(some: set[int]) -> float:
+        return rows * math.log(unexplained(correlations, -1, sorted(some)) + _EXACT) + penalty * len(some)
+
+    kept = set(columns)
+    while moves := [c for c in reversed(columns) if c not in protected and kept != {c}]:
+        column = min(moves, key=lambda c: round(criterion(kept ^ {c}), 6))
+        change = criterion(kept ^ {column}) - criterion(kept)
+        if change > -1e-6:
+            return
+        kept ^= {column}
+        yield column, change
