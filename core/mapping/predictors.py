@@ -31,8 +31,10 @@ TERRAIN = (
     "position_over_floor_3km",
     "sea_4km",
     "sea_25km",
-    "rise_east_10km",
-    "rise_north_10km",
+    "rise_east_4km",
+    "rise_north_4km",
+    "rise_east_25km",
+    "rise_north_25km",
 )
 """What the DEM gives by default. A distance is the sigma of a Gaussian weight."""
 RELIEF = "relief_2km"
@@ -59,6 +61,14 @@ class Predictors:
         self._lock = threading.RLock()
         self._layer = cache(self._make_layer)
         self._surroundings = cache(Surroundings)
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """A Dask worker makes its own layers."""
+        return Predictors, (self.dem, self.rasters, self._feedback, self._times)
+
+    @property
+    def bands(self) -> list[Band]:
+        return [*filter(None, [self.dem]), *self.rasters.bands]
 
     @property
     def names(self) -> tuple[str, ...]:

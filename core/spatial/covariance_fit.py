@@ -13,6 +13,8 @@ from .solver import Gaps, Solver
 # Of the weights' logarithms. Tight, because errors at stations are not the independent normal ones
 # that the likelihood takes them for.
 _PRIOR_SD = 0.7
+# Heavy tails let one weight go far where the data insist, as for a predictor that explains nearly all.
+_PRIOR_FREEDOM = 6
 _MOST_DATES = 120
 _MOST_INDEPENDENT_DATES = 30
 _NOISE_PRIOR_DATES = 8
@@ -37,7 +39,8 @@ def _surprises(solver: Solver, values: Floats) -> tuple[Floats, Floats, float]:
 
 
 def varying_dates(values: Floats) -> np.ndarray:
-    return np.nanmax(values, axis=1) - np.nanmin(values, axis=1) > 1e-9
+    low, high = np.nanmin(values, axis=1), np.nanmax(values, axis=1)
+    return high - low > 1e-9 * abs(high)
 
 
 def make_table(places: Floats, values: Floats, prior: Covariance) -> Table:
@@ -59,7 +62,7 @@ def share_out(tables: Sequence[Table], areas: int) -> list[Table]:
 
 
 def fit_covariance(prior: Covariance, tables: Sequence[Table], feedback: Feedback) -> Covariance:
-    """The most probable weights, given a log-normal prior around those of `prior`."""
+    """The most probable weights, given a Student prior on their logarithms around those of `prior`."""
     from scipy.optimize import minimize
 
     if not tables:
@@ -68,22 +71,25 @@ def fit_covariance(prior: Covariance, tables: Sequence[Table], feedback: Feedbac
     # The search stops on a relative change, so the deviance is measured from a fixed level.
     level = sum(prior.deviance(table)[0] for table in tables) - 1000
 
+    def after(steps: Floats) -> Covariance:
+        return Covariance.from_logarithms(centre + _PRIOR_SD * steps)
+
     def objective(steps: Floats) -> tuple[float, Floats]:
         feedback.check()
-        deviances, gradients = zip(
-            *map(Covariance.from_logarithms(centre + _PRIOR_SD * steps).deviance, tables)
-        )
-        return sum(deviances) - level + steps @ steps, _PRIOR_SD * sum(gradients) + 2 * steps
+        deviances, gradients = zip(*map(after(steps).deviance, tables))
+        penalty = (_PRIOR_FREEDOM + 1) * np.log1p(steps**2 / _PRIOR_FREEDOM).sum()
+        pull = 2 * (_PRIOR_FREEDOM + 1) * steps / (_PRIOR_FREEDOM + steps**2)
+        return sum(deviances) - level + penalty, _PRIOR_SD * sum(gradients) + pull
 
     best = minimize(
         objective,
         np.zeros(len(centre)),
         jac=True,
         method="L-BFGS-B",
-        bounds=[(-10, 10)] * len(centre),
+        bounds=[(-14, 14)] * len(centre),
         options={"maxiter": 30, "ftol": 1e-4, "maxcor": 30},
     )
-    return Covariance.from_logarithms(centre + _PRIOR_SD * best.x)
+    return after(best.x)
 
 
 def station_noise(covariance: Covariance, terms: list[Floats], values: Floats) -> Floats:

@@ -66,7 +66,7 @@ def regress(solver: Solver, values: Floats, departures: Sequence[Floats]) -> Flo
     whitened = np.stack([solver.weights(departure)[0] for departure in departures], axis=-1)
     freedom = np.maximum(solver.gaps.counts - 1, 1)
     scale = np.sqrt(np.maximum((solver.weights(values)[0] * values).sum(axis=1), 0) / freedom)
-    varies = scale > 1e-6 * (1 + abs(values).max(axis=1))
+    varies = scale > 1e-6 * abs(values).max(axis=1)
     if not varies.any():
         return slopes
     information = np.einsum("dsi,dsj->dij", whitened[varies], design[varies])

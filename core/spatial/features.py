@@ -16,9 +16,9 @@ from .covariance import METRES_PER_UNIT, Covariance
 # the stations' spread, so that a network on a plain is not trusted to know the mountains beside it.
 _TERRAIN = {
     "elevation": (1000.0, (0.1, 1.0, 1.0, 10.0)),
-    "position": (200.0, (0.003, 0.1, 0.05, 0.3)),
+    "position": (200.0, (0.002, 0.07, 0.035, 0.2)),
     "sea": (0.5, (0.03, 0.3, 0.3, 1.0)),
-    "rise": (20.0, (0.001, 0.02, 0.03, 0.05)),
+    "rise": (20.0, (0.0005, 0.01, 0.015, 0.025)),
 }
 _OTHER = (0.002, 0.03, 0.02, 0.1)
 _AMPLITUDES = (2.0, 0.4, 0.3)

@@ -46,12 +46,13 @@ class Layer:
         return Layer(grid, total / np.where(weight > 0, weight, np.nan)).filled()
 
     def filled(self) -> Layer:
-        """Each gap takes the nearest value."""
+        """Gaps take the values around them, from ever coarser copies, so that wide ones are smooth."""
         gaps = np.isnan(self.values)
         if gaps.all() or not gaps.any():
             return self
-        nearest = ndimage.distance_transform_edt(gaps, return_distances=False, return_indices=True)
-        return Layer(self.grid, self.values[tuple(nearest)])
+        total, count = _in_blocks(np.add, np.array([np.nan_to_num(self.values), ~gaps]), np.array([2, 2]))
+        coarse = Layer(self.grid.coarsened(2, 2), total / np.where(count > 0, count, np.nan)).filled()
+        return Layer(self.grid, np.where(gaps, coarse.at(Cells(self.grid)).reshape(gaps.shape), self.values))
 
 
 def _in_blocks(combine: np.ufunc, values: Floats, factors: Floats) -> Floats:
