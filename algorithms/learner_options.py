@@ -31,6 +31,15 @@ def variable() -> p.Choice[Variable | None]:
     )
 
 
+def coordinates() -> p.Flag:
+    return p.Flag(
+        tr("Longitude and latitude are predictors too"),
+        tr("They need no column or raster."),
+        False,
+        advanced=True,
+    )
+
+
 def grid() -> p.OptionalRaster:
     return p.OptionalRaster(
         tr("Grid"),

@@ -23,13 +23,13 @@ GRID = Grid("EPSG:32633", 400_000.0, 5_200_000.0, 250.0, -250.0, 1415, 1415)
 NAMES = [f"layer_{letter}" for letter in "abcdefgh"]
 
 
-def simulated_case(folder, sigma, rows):
+def simulated_case(folder, sigma, rows, grid=GRID):
     """A raster of predictors, its cells as rows, and samples at some of them in the order that a fit uses."""
-    fields = simulated_predictors(GRID.shape, sigma)
-    write_raster(RasterOutput(folder / "predictors.tif", [Label(name) for name in NAMES]), GRID, fields)
+    fields = simulated_predictors(grid.shape, sigma)
+    write_raster(RasterOutput(folder / "predictors.tif", [Label(name) for name in NAMES]), grid, fields)
     cells = np.ascontiguousarray(fields.reshape(len(NAMES), -1).T)
-    chosen = np.random.default_rng(1).choice(GRID.size, rows, replace=False)
-    places = Places(GRID.x[chosen % GRID.width], GRID.y[chosen // GRID.width], GRID.crs)
+    chosen = np.random.default_rng(1).choice(grid.size, rows, replace=False)
+    places = Places(grid.x[chosen % grid.width], grid.y[chosen // grid.width], grid.crs)
     order = np.lexsort(places.metres().round().T)
     x, places, ids = cells[chosen[order]], places.take(order), np.arange(rows).astype(str)
     stations, values = Stations(ids, ids, places, np.full(rows, np.nan)), simulated_response(x).astype(float)

@@ -12,14 +12,16 @@ from sklearn.ensemble import RandomForestRegressor
 from ..core.data.intervals import UNDATED
 from ..core.data.sample_writer import write_samples
 from ..core.data.stack import Stack
-from .forest import GRID, simulated_case
+from .forest import GRID as LARGE_GRID
+from .forest import simulated_case
 from .measure import print_table, qgis_process
 
+GRID = replace(LARGE_GRID, width=1000, height=1000)
 _CELLS_AT_ONCE = 100_000
 
 
 def main(folder):
-    cells, x, samples = simulated_case(folder, 25, 300)
+    cells, x, samples = simulated_case(folder, 25, 300, GRID)
     everywhere = np.column_stack([axis.ravel() for axis in GRID.centres()])
     stations = np.column_stack(samples.stations.places.coordinates(GRID.crs))
 

@@ -43,6 +43,13 @@ class SamplePredictors(TimeInput, OptionalStationInput, Algorithm):
     CELLS = p.Integer(
         tr("Cells of the gridded response"), tr("How many are drawn."), 10_000, minValue=10, advanced=True
     )
+    KEEP_FIELDS = p.Fields(
+        tr("Predictor columns to keep"),
+        tr("Columns of numbers that the stations' table already has."),
+        "STATIONS",
+        optional=True,
+        advanced=True,
+    )
     FOLD_FIELD = p.Field(
         tr("Fold column"),
         tr("Your own folds, to be kept as 'fold'."),
@@ -65,7 +72,7 @@ class SamplePredictors(TimeInput, OptionalStationInput, Algorithm):
         if self.RESPONSE:
             samples = cell_samples(self.RESPONSE, self.CELLS, feedback.part(0, 0.3))
         else:
-            samples = self.read_stations(feedback.part(0, 0.3), self.FOLD_FIELD)
+            samples = self.read_stations(feedback.part(0, 0.3), self.FOLD_FIELD, self.KEEP_FIELDS)
         table = write_sample_table(
             samples,
             self.OUTPUT,

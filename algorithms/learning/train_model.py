@@ -31,6 +31,7 @@ class TrainModel(LearnerInput, SampleInput, Algorithm):
     )
     METHOD = learner_options.learner()
     RESIDUALS = learner_options.residuals("none")
+    COORDINATES = learner_options.coordinates()
     VARIABLE = learner_options.variable()
     FOLDS = p.Integer(
         tr("Folds"),
@@ -55,9 +56,10 @@ class TrainModel(LearnerInput, SampleInput, Algorithm):
 
     def run(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.learners.method import Learned
+        from ...core.mapping.sampling import read_units
         from ...core.mapping.training import train_model
 
-        method = Learned(self.METHOD, **self.learner_options)
+        method = Learned(self.METHOD, coordinates=self.COORDINATES, **self.learner_options)
         # A text that an earlier step of a model gives can arrive as one name.
         names = [name for given in self.PREDICTOR_FIELDS for name in given.split(";")]
         scores = train_model(
@@ -66,6 +68,7 @@ class TrainModel(LearnerInput, SampleInput, Algorithm):
             self.MODEL,
             variable=self.VARIABLE,
             folds=self.FOLDS,
+            units=read_units(self.values["SAMPLES"].table, self.ENCODING),
             held_out=self.HELD_OUT,
             feedback=feedback.part(0.05, 1),
         ).scores

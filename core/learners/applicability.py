@@ -20,21 +20,27 @@ from .model import learner_within, unwrapped
 from .trend import Trend
 
 _MOST_POINTS = 3000
+# Among many predictors, one that leaves its range adds little distance. This share of the range is allowed.
+_MARGIN = 0.1
 
 
 @dataclass(frozen=True)
 class Nearness(Regressor):
-    """1 within `reach` of one of the standardised `points`, else 0."""
+    """1 within `reach` of one of the standardised `points` and between `low` and `high`, else 0."""
 
     centre: Floats
     factor: Floats
     points: Floats
     reach: float
+    low: Floats
+    high: Floats
 
     def predict(self, x: Floats) -> Floats:
         def within(some: Floats) -> Floats:
             squares = squared_distances((some - self.centre) * self.factor, self.points, np.float32)
-            return squares.min(axis=1) <= self.reach**2 + 1e-4
+            return (squares.min(axis=1) <= self.reach**2 + 1e-4) & (
+                (some >= self.low) & (some <= self.high)
+            ).all(axis=1)
 
         return in_pieces(within, x, max(262_144 // len(self.points), 256))
 
@@ -55,6 +61,7 @@ class Applicability(Model):
 
 def fit_applicability(samples: Samples, model: Model) -> Applicability:
     """For a model without predictors, the coordinates take their place."""
+    samples = samples.take(some_rows(len(samples), 20 * _MOST_POINTS))
     coordinates = learned.trend.features.coordinates if (learned := learner_within(model)) else ()
     features = Features(unwrapped(model).predictors, coordinates)
     x = features.training_rows(samples) if features.names or coordinates else np.empty((0, 1))
@@ -64,6 +71,8 @@ def fit_applicability(samples: Samples, model: Model) -> Applicability:
     rows = np.unique(
         np.column_stack([x, sites(samples)[samples.station]])[np.isfinite(x).all(axis=1)], axis=0
     )
+    low, high = rows[:, :-1].min(axis=0), rows[:, :-1].max(axis=0)
+    margin = _MARGIN * (high - low) + 1e-6 * abs(high)
     rows = rows[some_rows(len(rows), _MOST_POINTS)]
     centre, factor = standardisation(rows[:, :-1])
     points = (rows[:, :-1] - centre) * factor
@@ -73,4 +82,6 @@ def fit_applicability(samples: Samples, model: Model) -> Applicability:
     nearest = np.sqrt(np.nan_to_num(squares.min(axis=1), posinf=0))
     lower, upper = np.quantile(nearest, [0.25, 0.75])
     reach = float(min(upper + 1.5 * (upper - lower), nearest.max()))
-    return Applicability(Trend(features, "all", (0,), (Nearness(centre, factor, points, reach),)))
+    return Applicability(
+        Trend(features, "all", (0,), (Nearness(centre, factor, points, reach, low - margin, high + margin),))
+    )

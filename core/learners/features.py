@@ -13,6 +13,7 @@ from ..data.crs import LONLAT, is_geographic
 from ..data.intervals import Interval
 from ..data.places import Places
 from ..data.samples import Block, Samples
+from ..feedback import SILENT, Feedback
 from .nearest import NearestStations
 from .steps import Step
 
@@ -120,11 +121,14 @@ class Features:
 
         return rows
 
-    def training_rows(self, samples: Samples) -> Floats:
+    def training_rows(self, samples: Samples, feedback: Feedback = SILENT) -> Floats:
         """Shape (rows, columns), with NaN where something is missing."""
         parts, order = [], []
         for block, which, (dates, places) in samples.blocks(np.arange(len(samples))):
-            parts.append(self.reader(block)(dates, places, samples.station[which]))
+            rows, own = self.reader(block), samples.station[which]
+            for some in np.array_split(np.arange(len(which)), len(which) // 100_000 + 1):
+                feedback.check()
+                parts.append(rows(dates[some], places[some], own[some]))
             order.append(which)
         return np.concatenate(parts)[np.argsort(np.concatenate(order))]
 

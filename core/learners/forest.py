@@ -66,13 +66,13 @@ class Forest(Learner):
         unchecked = {"assume_finite", "skip_parameter_validation"} & library.get_config().keys()
 
         def grow(seeds: Sequence[int]) -> tuple[list[Nodes], Floats]:
-            grown, unseen, random = [], np.zeros((2, len(y))), np.random.RandomState()
-            tree = tree_type(min_samples_leaf=self.leaf, max_features=tried, random_state=random)
+            grown, unseen, chance = [], np.zeros((2, len(y))), np.random.RandomState()
+            tree = tree_type(min_samples_leaf=self.leaf, max_features=tried, random_state=chance)
             with library.config_context(**dict.fromkeys(unchecked, True)):
                 for seed in seeds:
-                    random.seed(seed)
-                    weights = np.bincount(random.randint(0, len(y), drawn), minlength=len(y)).astype(float)
-                    random.seed(seed)
+                    chance.seed(seed)
+                    weights = np.bincount(chance.randint(0, len(y), drawn), minlength=len(y)).astype(float)
+                    chance.seed(seed)
                     grown.append(Nodes.from_scikit_learn(tree.fit(x, y, weights, check_input=False)))
                     if out_of_bag:
                         unseen[0] += (weights == 0) * grown[-1].value[tree.tree_.apply(x)]

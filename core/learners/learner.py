@@ -31,6 +31,10 @@ class Regressor(ABC):
         """The regressor's own standard deviation of a new observation, up to a constant factor."""
         return None
 
+    def is_slow(self) -> bool:
+        """Whether it should get fewer rows at a time, so that cancel is answered promptly."""
+        return False
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -190,6 +194,9 @@ class Standardised(Regressor):
 
     def spread(self, x: Floats) -> Floats | None:
         return self.inner.spread((x - self.centre) * self.factor)
+
+    def is_slow(self) -> bool:
+        return self.inner.is_slow()
 
 
 def standardisation(x: Floats) -> tuple[Floats, Floats]:

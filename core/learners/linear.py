@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..data.arrays import Floats, Integers
 from ..feedback import Feedback
+from ..method import Fold, Prediction
 from ..translation import tr
 from .learner import Learner, Origin, Regressor, some_rows, standardisation
 
@@ -79,12 +81,31 @@ class Gls(Learner):
     def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
         if origin is None:
             raise ValueError("generalised least squares needs the rows' origin")
+        return _weighted_plane(x, y, origin, *fit_errors(x, y, origin, feedback), feedback)
+
+    def fit_and_hold_out(
+        self, x: Floats, y: Floats, folds: Sequence[Fold], feedback: Feedback, origin: Origin
+    ) -> tuple[Regressor, Prediction]:
+        """The inner folds, which only give residuals, keep the three numbers of the errors' covariance."""
+        if self.detrend or not np.ptp(y):
+            return super().fit_and_hold_out(x, y, folds, feedback, origin)
         errors, level = fit_errors(x, y, origin, feedback)
-        table, white = np.column_stack([_design(x), y]), []
-        for rows in _blocks(origin):
-            feedback.check()
-            white.append(errors.whiten(table[rows], level[rows], _distances(origin, rows))[0])
-        return _plane(x, np.concatenate(white))
+        values, spread = np.full((2, len(y)), np.nan)
+        for fold in folds:
+            rows = fold.train
+            plane = _weighted_plane(x[rows], y[rows], origin.take(rows), errors, level[rows], feedback)
+            values[fold.test], spread[fold.test] = plane.predict(x[fold.test]), plane.spread(x[fold.test])
+        return _weighted_plane(x, y, origin, errors, level, feedback), Prediction(values, spread)
+
+
+def _weighted_plane(
+    x: Floats, y: Floats, origin: Origin, errors: Errors, level: Floats, feedback: Feedback
+) -> Plane:
+    table, white = np.column_stack([_design(x), y]), []
+    for rows in _blocks(origin):
+        feedback.check()
+        white.append(errors.whiten(table[rows], level[rows], _distances(origin, rows))[0])
+    return _plane(x, np.concatenate(white))
 
 
 def fit_errors(x: Floats, y: Floats, origin: Origin, feedback: Feedback) -> tuple[Errors, Floats]:

@@ -18,6 +18,9 @@ class LocalPlanes(Regressor):
     def predict(self, x: Floats) -> Floats:
         return in_pieces(lambda some: self.regression.predict(some[:, :-3], some[:, -3:]), x, 65_536)
 
+    def is_slow(self) -> bool:
+        return True
+
 
 @dataclass(frozen=True)
 class Gwr(Learner):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,11 +11,12 @@ from ..data.arrays import Floats
 from ..data.samples import Samples
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
-from ..method import Method, Prediction
+from ..method import Fold, Method, Prediction
 from ..threads import in_parallel
 from ..translation import tr
 from ..validation.folds import sites
 from ..validation.scores import score
+from ..validation.within_dates import date_by_date, stay_within_dates
 from .additive import Additive
 from .boosting import Boosting, XGBoost
 from .choices import GROUPINGS, LEARNERS, Grouping, Residuals, Tuning
@@ -33,7 +34,7 @@ from .recurrent import BiLstm, Lstm
 from .residuals import Correction, fit_correction
 from .steps import Step
 from .trend import INNER_FOLDS, Group, Trend, group_keys
-from .tuning import search
+from .tuning import Trial, search
 
 TYPES: dict[str, type[Learner]] = {
     "forest": Forest,
@@ -75,6 +76,8 @@ class Learned(Method):
     """Predictors whose effect is not carried beyond the range seen in training."""
     fill: bool = False
     """Whether a second model, without the dated or gappy predictors, serves where those are missing."""
+    anchored: bool = False
+    """Whether automatic grouping uses each date's mean even with dated predictors. It then serves no other date."""
 
     def __post_init__(self) -> None:
         self.untuned()
@@ -109,15 +112,35 @@ class Learned(Method):
         ).format(names=", ".join(name for name in samples.predictors if name not in steady))
         return replace(model, spare=spare, notes=(*model.notes, note))
 
-    def _fit(self, samples: Samples, feedback: Feedback) -> LearnedModel:
-        notes: list[str] = []
+    def held_out(
+        self,
+        samples: Samples,
+        folds: Sequence[Fold],
+        feedback: Feedback = SILENT,
+        *,
+        views: Sequence[Samples] = (),
+    ) -> list[Prediction]:
+        if not stay_within_dates(samples, folds):
+            return super().held_out(samples, folds, feedback, views=views)
+        return date_by_date(self, [samples, *views], folds, feedback)
+
+    def arrange(
+        self, samples: Samples, notes: list[str], feedback: Feedback = SILENT
+    ) -> tuple[Features, Grouping, list[Group]]:
+        """The rows as the regressors see them. What was left out is added to `notes`."""
         learner, names = self.untuned(), _varying(samples)
         grouping = self._grouping(learner, samples, names)
         features = self._features(learner, samples, names, grouping)
         level = features.level(samples.periods)[samples.period]
-        groups = self._groups(samples, features, level, grouping, len(names), notes)
+        x = features.training_rows(samples, feedback)
+        return features, grouping, self._groups(samples, features, x, samples.value - level, grouping, notes)
+
+    def _fit(self, samples: Samples, feedback: Feedback) -> LearnedModel:
+        notes: list[str] = []
+        features, grouping, groups = self.arrange(samples, notes, feedback)
+        level = features.level(samples.periods)[samples.period]
         start = 0.0 if self.tuning == "off" else 0.7
-        learner = self._tuned(learner, groups, feedback.part(0, start), notes)
+        learner = self._tuned(groups, feedback.part(0, start), notes)
         fitting = feedback.part(start, 0.95)
 
         def fit_group(group: Group) -> tuple[Regressor, Prediction]:
@@ -145,6 +168,9 @@ class Learned(Method):
         notes += [
             tr("Settings: {settings}.").format(settings=learner.settings),
             f"{GROUPINGS[grouping]}." if len(samples.periods) > 1 else "",
+            ""
+            if features.levels is None
+            else tr("It learns departures from the stations' mean on each date."),
             learner.approximation(max(len(group.y) for group in groups)),
             self._on_structure(correction, len(np.unique(samples.period[used]))),
         ]
@@ -176,7 +202,8 @@ class Learned(Method):
         )
         # Without a dated predictor, a regressor that serves several dates could not tell them apart.
         levels, values = None, samples.value
-        if len(samples.periods) > 1 and grouping != "date" and (neighbours or _static(samples, names)):
+        anchored = neighbours or _static(samples, names) or (self.anchored and self.grouping == "automatic")
+        if len(samples.periods) > 1 and grouping != "date" and anchored:
             rows = np.bincount(samples.period, minlength=len(samples.periods))
             levels = np.bincount(samples.period, values, len(rows)) / np.where(rows, rows, np.nan)
             values = values - levels[samples.period]
@@ -198,12 +225,11 @@ class Learned(Method):
         self,
         samples: Samples,
         features: Features,
-        level: Floats,
+        x: Floats,
+        y: Floats,
         grouping: Grouping,
-        predictors: int,
         notes: list[str],
     ) -> list[Group]:
-        x, y = features.training_rows(samples), samples.value - level
         origin = Origin(
             sites(samples)[samples.station], samples.period, samples.stations.places.metres()[samples.station]
         )
@@ -217,7 +243,8 @@ class Learned(Method):
                     count=len(x) - len(order)
                 )
             )
-        least = max(predictors + 2 * self.coordinates + 3, INNER_FOLDS)
+        predictors = len(features.names) + len(features.coordinates)
+        least = max(predictors + 3, INNER_FOLDS)
         groups = [
             Group(int(keys[rows[0]]), rows, x[rows], y[rows], origin.take(rows))
             for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
@@ -228,7 +255,7 @@ class Learned(Method):
                 tr(
                     "There are too few rows: with {predictors} predictors, a model needs {least} complete rows from "
                     "3 stations or more. Choose fewer predictors, one model for all dates, or add stations."
-                ).format(predictors=predictors + 2 * self.coordinates, least=least)
+                ).format(predictors=predictors, least=least)
             )
         if lacking := len(np.unique(keys)) - len(groups):
             notes.append(
@@ -238,16 +265,20 @@ class Learned(Method):
             )
         return groups
 
-    def _tuned(self, learner: Learner, groups: list[Group], feedback: Feedback, notes: list[str]) -> Learner:
-        if self.tuning == "off":
-            return learner
+    def trials(self, groups: list[Group], feedback: Feedback) -> list[Trial]:
+        """The settings that tuning tries, the best first."""
         some = [groups[number] for number in some_rows(len(groups), _GROUPS_TO_TUNE_ON)]
 
         def error(candidate: Learner, part: Feedback) -> float:
             unseen = [candidate.lighter().held_out(g.x, g.y, g.folds, part, g.origin).values for g in some]
             return score(np.concatenate([group.y for group in some]), np.concatenate(unseen)).rmse
 
-        trials = search(learner, error, self.tuning, self.budget, feedback, fixed=self.settings)
+        return search(self.untuned(), error, self.tuning, self.budget, feedback, fixed=self.settings)
+
+    def _tuned(self, groups: list[Group], feedback: Feedback, notes: list[str]) -> Learner:
+        if self.tuning == "off":
+            return self.untuned()
+        trials = self.trials(groups, feedback)
         notes.append(
             tr("Tuning tried {count} settings, with an inner RMSE from {best:.4g} to {worst:.4g}.").format(
                 count=len(trials), best=trials[0].rmse, worst=trials[-1].rmse
@@ -263,10 +294,12 @@ class Learned(Method):
             return ""
         if dates == 1:
             return tr("The residuals have no spatial structure, so the trend stands alone.")
-        return tr(
-            "On {count:,} of {dates:,} dates the residuals have no spatial structure, so the trend stands alone; "
-            "on {moved:,} of these it is moved by their mean."
-        ).format(count=alone, dates=dates, moved=np.count_nonzero(correction.offset))
+        text = tr(
+            "On {count:,} of {dates:,} dates the residuals have no spatial structure, so the trend stands alone."
+        )
+        if correction.offset.any():
+            text += " " + tr("On {moved:,} of these it is moved by their mean.")
+        return text.format(count=alone, dates=dates, moved=np.count_nonzero(correction.offset))
 
 
 def _varying(samples: Samples) -> list[str]:

@@ -75,12 +75,12 @@ class Lstm(Learner):
         """PyTorch's LSTM of each direction, and the linear layer on their last states."""
         torch = require("torch", "torch", "LSTM")
         dates = torch.tensor(x.reshape(len(x), self.window * self.directions + 1, -1), dtype=torch.float32)
-        target, random = torch.tensor(y, dtype=torch.float32), np.random.default_rng(SEED)
+        target, chance = torch.tensor(y, dtype=torch.float32), np.random.default_rng(SEED)
         cells = [torch.nn.LSTM(dates.shape[2], self.units, batch_first=True) for _ in range(self.directions)]
         head = torch.nn.Linear(self.directions * self.units, 1)
         weights = [weight for part in (*cells, head) for weight in part.parameters()]
         for weight in weights:
-            weight.data.copy_(torch.tensor(random.uniform(-1, 1, tuple(weight.shape)) / np.sqrt(self.units)))
+            weight.data.copy_(torch.tensor(chance.uniform(-1, 1, tuple(weight.shape)) / np.sqrt(self.units)))
         optimiser = torch.optim.Adam(weights, weight_decay=2 * self.decay / independent_rows(x, origin))
         readings = [dates[:, list(order)] for order in _orders(dates.shape[1], self.directions)]
         with _one_at_a_time:
@@ -89,7 +89,7 @@ class Lstm(Learner):
             try:
                 for step in range(self.steps):
                     feedback.progress(step / self.steps)
-                    rows = torch.tensor(random.integers(len(y), size=_BATCH))
+                    rows = torch.tensor(chance.integers(len(y), size=_BATCH))
                     states = [cell(reading[rows])[0][:, -1] for cell, reading in zip(cells, readings)]
                     optimiser.param_groups[0]["lr"] = self.rate * (1 - step / self.steps)
                     optimiser.zero_grad()

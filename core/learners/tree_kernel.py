@@ -1,6 +1,6 @@
 """The compiled predictor for trees. Importing this module needs numba.
 
-64 similar rows descend a tree together as the bits of one word, so that a split is one vector comparison.
+Similar rows descend a tree together as the bits of two words, so that a split is two vector comparisons.
 The splits still to visit wait in a queue, which leaves the processor no branch to mispredict.
 """
 
@@ -14,6 +14,7 @@ from numba.extending import intrinsic
 from ..data.arrays import Floats, Integers
 
 LANES = 64
+WORDS = 2
 
 
 def _vector(builder: Any, pointer: Any, kind: Any) -> Any:
@@ -67,24 +68,41 @@ def add_trees(
 ) -> None:
     """Adds the trees at `roots`, which have `splits` splits in all. `x` is flat (blocks, predictors, LANES)."""
     word = np.uint64
-    first_leaf = word(splits + 1)
-    nodes = np.empty(2 * splits + len(roots) + 2, np.int32)
-    rows = np.empty(len(nodes), np.uint64)
-    blocks = len(totals) // LANES
-    stride = len(x) // blocks
-    for block in range(blocks):
+    # An entry of the queue has a node in its low half, and in its high half where its rows are in `rows`.
+    queue, low, high = np.empty(2 * splits + len(roots) + 2, word), word(0xFFFFFFFF), word(32)
+    rows, sides = np.empty((2 * splits + 1) * WORDS, word), np.empty(2 * splits + 1, word)
+    rows[:WORDS] = ~word(0)
+    flat_children, first_leaf = children.ravel(), word(splits + 1)
+    stride = len(x) // len(totals) * LANES
+    for block in range(0, len(totals) // LANES, WORDS):
         for tree in range(len(roots)):
-            nodes[tree], rows[tree] = roots[tree], ~word(0)
+            queue[tree] = roots[tree]
         head, next_split, next_leaf = word(0), word(len(roots)), first_leaf
         while head < next_split:
-            node, here = word(nodes[head]), rows[head]
-            head += word(1)
-            left = here & _at_most(x, block * stride + feature[node] * LANES, threshold[node])
-            for child, bits in ((children[node, 0], left), (children[node, 1], here ^ left)):
-                is_leaf, reached = word(child < 0), word(bits != 0)
-                slot = next_split ^ ((next_split ^ next_leaf) & (word(0) - is_leaf))
-                nodes[slot], rows[slot] = child, bits
-                next_leaf += reached & is_leaf
-                next_split += reached & ~is_leaf
-        for leaf in range(first_leaf, next_leaf):
-            _add_where(totals, block * LANES, rows[leaf], leaves[word(~nodes[leaf])])
+            level = range(head, next_split)
+            head = next_split
+            for entry in level:
+                node, source, slot = queue[entry] & low, queue[entry] >> high, entry + entry + word(1)
+                start, cut = block * stride + feature[node] * LANES, threshold[node]
+                any_left = any_right = word(0)
+                for part in range(WORDS):
+                    here = rows[source * word(WORDS) + word(part)]
+                    left = here & _at_most(x, start + part * stride, cut)
+                    rows[slot * word(WORDS) + word(part)] = left
+                    rows[slot * word(WORDS) + word(WORDS + part)] = here ^ left
+                    any_left, any_right = any_left | left, any_right | (here ^ left)
+                for side, bits in ((word(0), any_left), (word(1), any_right)):
+                    child = word(flat_children[node + node + side]) & low
+                    sides[slot + side] = (child | (slot + side) << high) * word(bits != 0)
+            # In a loop of its own, so that the comparisons above need not wait for each other.
+            for entry in level:
+                for item in (sides[entry + entry + word(1)], sides[entry + entry + word(2)]):
+                    is_leaf = (item >> word(31)) & word(1)
+                    queue[next_split ^ ((next_split ^ next_leaf) & (word(0) - is_leaf))] = item
+                    next_leaf += is_leaf
+                    next_split += word(item != 0) - is_leaf
+        for entry in range(first_leaf, next_leaf):
+            value, source = leaves[~queue[entry] & low], queue[entry] >> high
+            for part in range(WORDS):
+                bits = rows[source * word(WORDS) + word(part)]
+                _add_where(totals, (block + part) * LANES, bits, value)

@@ -36,7 +36,11 @@ class Nodes(NamedTuple):
     @classmethod
     def from_scikit_learn(cls, estimator: Any) -> Nodes:
         tree = estimator.tree_
-        return cls(tree.feature, tree.threshold, tree.children_left, tree.children_right, tree.value[:, 0, 0])
+        # Copies, so that the library's much larger nodes can be freed.
+        feature, left, right = (
+            a.astype(np.int32) for a in (tree.feature, tree.children_left, tree.children_right)
+        )
+        return cls(feature, tree.threshold.copy(), left, right, tree.value[:, 0, 0].copy())
 
 
 @dataclass(frozen=True)
@@ -113,6 +117,9 @@ class Trees(Regressor):
             values[rows] = total(x[rows])
         return self.offset + values
 
+    def is_slow(self) -> bool:
+        return len(self.feature) > (4_000_000 if can_compile() else 50_000)
+
     @cached_property
     def bounds(self) -> Integers:
         """Where each tree's splits start, and where the last one's end."""
@@ -142,9 +149,9 @@ class Trees(Regressor):
         return np.argsort(key)
 
     def _compiled(self, x: Floats) -> Floats:
-        from .tree_kernel import LANES, add_trees
+        from .tree_kernel import LANES, WORDS, add_trees
 
-        padded = np.pad(x, ((0, -len(x) % LANES), (0, 0)), "edge")
+        padded = np.pad(x, ((0, -len(x) % (LANES * WORDS)), (0, 0)), "edge")
         blocks, totals = _aligned(padded.size, np.float32), _aligned(len(padded), np.float64)
         blocks.reshape(-1, self.columns, LANES)[:] = padded.reshape(-1, LANES, self.columns).swapaxes(1, 2)
         firsts = np.unique(self.roots // _SPLITS_AT_ONCE, return_index=True)[1]

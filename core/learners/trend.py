@@ -74,6 +74,8 @@ class Trend:
         regressors = dict(zip(self.keys, self.regressors))
         width = rows(np.zeros(1, int), np.zeros(1, int), None).shape[1]
         step = min(_ROWS_AT_ONCE, _VALUES_AT_ONCE // width)
+        if values.size > step // 4 and self.regressors[0].is_slow():
+            step //= 4
         for key in np.unique(keys[served]).tolist():
             wanted = np.flatnonzero(served & (keys == key))
             for first in range(0, len(wanted) * shape[1], step):

@@ -169,6 +169,7 @@ def _check_values(
 ) -> None:
     """Catches rasters in another unit than in training. With `strict`, values far from those are an error too."""
     block = source.block(places.take(slice(_PROBES**2)), periods[:: len(periods) // 4 + 1])
+    first = source.block(places.take(slice(len(places) // 2, len(places) // 2 + 1)), periods[:1])
     for item in saved.predictors:
         if item.name not in source.rasters.names:
             continue
@@ -179,6 +180,9 @@ def _check_values(
                     "The predictor '{name}' is in {unit}, but the model was trained on {trained}. Convert it."
                 ).format(name=item.name, unit=unit, trained=item.unit)
             )
+        # One value inside the range settles it, and is much quicker to read than all.
+        if item.low <= first.predictor(item.name)[0, 0] <= item.high:
+            continue
         values = block.predictor(item.name)
         low, high = (float(limit.reduce(values, axis=None)) for limit in (np.fmin, np.fmax))
         if (gap := max(low - item.high, item.low - high)) > 0:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,8 @@ from ..data.stack import Source, Stack, read_bands, sample_bands
 from ..data.stations import log_reading
 from ..data.table_writer import check_table_path
 from ..data.tables.coordinates import check_on_raster
+from ..data.tables.files import open_table
+from ..data.tables.table import Table, TableFile
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..learners.learner import SEED
@@ -29,7 +32,8 @@ from .predictors import TERRAIN, Predictors
 
 MOST_ROWS = 20_000_000
 _WINDOW = (512, 2048)
-_OWN_COLUMNS = ("station", "name", "date", "period", "unit", "fold")
+_UNITS = "pred_units"
+_OWN_COLUMNS = ("station", "name", "date", "period", "unit", "fold", _UNITS)
 
 
 def open_sources(
@@ -96,10 +100,11 @@ def write_sample_table(
     grid: Source | None = None,
     feedback: Feedback = SILENT,
 ) -> Samples:
-    """`derived` names further predictors that follow from the DEM or the date."""
+    """`derived` names further predictors that follow from the DEM or the date. The samples keep their own."""
     check_table_path(output)
     source, target = open_predictors(predictors, dem, grid, None, feedback)
-    samples = with_predictors(samples, source, target, derived)
+    sampled = with_predictors(samples, source, target, derived)
+    samples = replace(sampled, predictors={**samples.predictors, **sampled.predictors})
     for name in samples.predictors:
         if name in (plain_name(samples.name), *_OWN_COLUMNS):
             raise InputError(
@@ -108,8 +113,19 @@ def write_sample_table(
                 ).format(name=name)
             )
     log_reading(samples, feedback)
-    write_samples(output, samples, feedback=feedback.part(0.5, 1))
+    units = ";".join(f"{name}={unit}" for name, unit in source.units.items() if unit)
+    extra = {_UNITS: np.full(len(samples), units, object)} if units else {}
+    write_samples(output, samples, extra, feedback.part(0.5, 1))
     return samples
+
+
+def read_units(source: str | Path | TableFile | Table, encoding: str = "") -> dict[str, str]:
+    """The predictors' units, from a table that `write_sample_table` made."""
+    table = open_table(source, encoding)
+    if _UNITS not in table.header:
+        return {}
+    cells = next(iter(table.batches([table.header.index(_UNITS)])), [[""]])[0]
+    return dict(pair.split("=", 1) for pair in str(cells[0]).split(";") if "=" in pair)
 
 
 def cell_samples(raster: Source, count: int, feedback: Feedback = SILENT) -> Samples:
@@ -130,14 +146,14 @@ def cell_samples(raster: Source, count: int, feedback: Feedback = SILENT) -> Sam
             ).format(dates=len(bands), most=MOST_ROWS, cells=MOST_ROWS // len(bands))
         )
     # Each cell with a value draws a lot, and the lowest lots stay: memory does not grow with the raster.
-    random, cells, lots = np.random.default_rng(SEED), np.empty(0, int), np.empty(0)
+    chance, cells, lots = np.random.default_rng(SEED), np.empty(0, int), np.empty(0)
     windows = grid.windows(*_WINDOW)
     for done, window in enumerate(windows):
         feedback.progress(done / len(windows) / 2)
         some = read_bands(bands[:: len(bands) // 4 + 1], grid.part(window))
         rows, columns = np.nonzero(np.isfinite(some).any(axis=0))
         cells = np.append(cells, (rows + window.row) * grid.width + columns + window.column)
-        lots = np.append(lots, random.random(len(rows)))
+        lots = np.append(lots, chance.random(len(rows)))
         if len(lots) > count:
             kept = np.argpartition(lots, count)[:count]
             cells, lots = cells[kept], lots[kept]

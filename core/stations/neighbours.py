@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.spatial import cKDTree
 
 from ..data.arrays import Floats, Integers
 from ..data.samples import Samples
@@ -22,6 +21,8 @@ class Neighbours:
         height = np.where(known, self.elevation, np.median(self.elevation[known]) if known.any() else 0)
         self._points = np.column_stack([self.metres, _HEIGHT_WEIGHT * height])
         self._present = np.flatnonzero(np.bincount(samples.station))
+        from scipy.spatial import cKDTree
+
         self._tree = cKDTree(self._points[self._present])
         keys = self._keys(samples.station, samples.period)
         self._order = np.argsort(keys, kind="stable")

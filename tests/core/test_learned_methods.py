@@ -108,6 +108,29 @@ def test_static_predictors_still_give_each_date_its_own_map():
     assert abs(np.bincount(samples.period, errors) / 60).max() < 0.3
 
 
+def test_a_second_model_serves_under_clouds():
+    samples = simulated_stations(60)
+    cloudy = np.arange(len(samples)) % 7 == 0
+    samples = samples.with_predictors({"lst": np.where(cloudy, np.nan, samples.predictors["lst"])})
+    without = replace(samples, predictors={"elevation": samples.predictors["elevation"]})
+    clear, spare = (fitted_values(Learned("linear").fit(some), some) for some in (samples, without))
+    filled = fitted_values(Learned("linear", fill=True).fit(samples), samples)
+    np.testing.assert_allclose(filled, np.where(cloudy, spare, clear))
+
+
+def test_anchoring_follows_weather_that_the_predictors_miss():
+    samples = simulated_stations(60, [Interval.days(date(2020, 5, day)) for day in range(1, 21)], field=0)
+    samples = replace(
+        samples, value=samples.value + np.random.default_rng(0).normal(0, 3, 20)[samples.period]
+    )
+    assert (
+        held_out(Learned("linear", anchored=True), samples).rmse
+        < 0.5
+        < 2
+        < held_out(Learned("linear"), samples).rmse
+    )
+
+
 @pytest.mark.parametrize("residuals", ["kriging", "idw"])
 def test_interpolated_residuals_lower_the_error_and_keep_the_coverage(residuals):
     samples = simulated_stations(200)

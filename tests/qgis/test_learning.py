@@ -124,6 +124,16 @@ def test_samples_are_matched_by_date(run, world, tmp_path):
     assert column(rows, "day_length") == pytest.approx(15.6, abs=0.3)
 
 
+def test_kept_columns_units_and_coordinates_reach_the_model(run, world, tmp_path):
+    inputs = {"STATIONS": world.stations, "VALUE_FIELD": "t", "DEM": world.dem, "KEEP_FIELDS": ["tair"]}
+    table = run("samplepredictors", **inputs, OUTPUT=tmp_path / "samples.csv")
+    chosen = {"VALUE_FIELD": "t", "PREDICTOR_FIELDS": table["PREDICTOR_COLUMNS"], "COORDINATES": True}
+    run("trainmodel", SAMPLES=table["OUTPUT"], **chosen, METHOD=LINEAR, MODEL=tmp_path / "m.tsm")
+    saved = open_model(tmp_path / "m.tsm")
+    assert [(item.name, item.unit) for item in saved.predictors] == [("tair", ""), ("elevation", "m")]
+    assert len(saved.model.trend.regressors[0].slopes) == 4
+
+
 def test_a_gridded_response_is_sampled_in_its_cells(run, world, tmp_path):
     normal = np.where(world.values.dem > 700, 20 - 0.006 * world.values.dem, np.nan)
     response = write_tif(tmp_path / "tmean.tif", normal, GRID)
