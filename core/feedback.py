@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from .errors import Cancelled
 from .translation import tr
@@ -23,6 +26,12 @@ class Feedback:
     on_progress: Callable[[float], None] = _ignore
     cancelled: Callable[[], bool] = bool
     threads: int = field(default_factory=lambda: os.cpu_count() or 1)
+    scheduler: str = ""
+    """The address of a Dask scheduler, whose workers then compute the maps."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy that is sent to a Dask worker serves whichever task is running there."""
+        return _for_the_running_task, ()
 
     def check(self) -> None:
         if self.cancelled():
@@ -43,3 +52,23 @@ class Feedback:
 
 
 SILENT = Feedback()
+_of_task: ContextVar[Feedback] = ContextVar("of_task", default=SILENT)
+
+
+@contextmanager
+def acting_as(feedback: Feedback) -> Iterator[None]:
+    """On this thread, copies that came from another machine pass everything on to `feedback`."""
+    token = _of_task.set(feedback)
+    try:
+        yield
+    finally:
+        _of_task.reset(token)
+
+
+def _for_the_running_task() -> Feedback:
+    return Feedback(
+        info=lambda text: _of_task.get().info(text),
+        warn=lambda text: _of_task.get().warn(text),
+        cancelled=lambda: _of_task.get().cancelled(),
+        threads=1,
+    )

@@ -1,5 +1,6 @@
 """Makes and reads test files with plain GDAL, so that tests do not rely on the code they check."""
 
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -51,6 +52,19 @@ def read_tif(path):
     with gdal.Open(str(path)) as file:
         bands = map(file.GetRasterBand, range(1, file.RasterCount + 1))
         return {band.GetDescription(): band.ReadAsArray() for band in bands}
+
+
+@contextmanager
+def full_disk(size):
+    """No file can grow past `size` bytes."""
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 def make_samples(x, y, values, *, crs=UTM, periods=(UNDATED,), elevation=None, **predictors):

@@ -23,6 +23,7 @@ class OntoGrid(StationInput, Algorithm):
     CELL_SIZE = map_extent.cell_size()
     START_DATE = map_extent.start_date()
     END_DATE = map_extent.end_date()
+    SCHEDULER = p.Scheduler()
     OUTPUT = map_extent.maps()
 
     def interpolate(

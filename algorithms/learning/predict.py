@@ -38,6 +38,7 @@ class Predict(OptionalPointInput, _ModelAndRasters, Algorithm):
     )
     keywords = tr("apply, model, map, machine learning, area of applicability")
 
+    SCHEDULER = p.Scheduler()
     OUTPUT = p.RasterDestination(
         tr("Maps"), tr("A GeoTIFF with a band for each date."), optional=True, suggested=True
     )

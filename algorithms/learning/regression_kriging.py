@@ -26,10 +26,12 @@ class RegressionKriging(TimeInput, LearnerInput, StationInput, Algorithm):
     METHOD = learner_options.learner()
     RESIDUALS = learner_options.residuals("kriging")
     CELL_SIZE = map_extent.cell_size()
+    COORDINATES = learner_options.coordinates()
     VARIABLE = learner_options.variable()
     GRID = learner_options.grid()
     START_DATE = map_extent.start_date()
     END_DATE = map_extent.end_date()
+    SCHEDULER = p.Scheduler()
 
     OUTPUT = map_extent.maps()
     UNCERTAINTY = map_extent.uncertainty()
@@ -40,7 +42,7 @@ class RegressionKriging(TimeInput, LearnerInput, StationInput, Algorithm):
         from ...core.learners.method import Learned
         from ...core.mapping.training import regression_kriging
 
-        method = Learned(self.METHOD, **self.learner_options)
+        method = Learned(self.METHOD, coordinates=self.COORDINATES, **self.learner_options)
         regression_kriging(
             self.read_stations(feedback.part(0, 0.05)),
             method,

@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..translation import tr
 from .arrays import Floats
 from .raster_files import layer_name, opened
+from .staging import is_unfinished
 
 _DRIVERS = {".hdf": "HDF4", ".h5": "HDF5"}
 _MOST_INTERLEAVED_BANDS = 32
@@ -28,7 +29,8 @@ def list_files(sources: Sequence[str | Path], *, archives: bool = False) -> list
             raise InputError(tr("{path} does not exist. Check the name.").format(path=source))
         found = sorted(source.rglob("*")) if source.is_dir() else [source]
         # macOS leaves hidden companions of the same ending on other systems' disks.
-        files.update({file.absolute(): None for file in found if file.is_file() and file.name[0] != "."})
+        found = [file for file in found if file.name[0] != "." and not is_unfinished(file)]
+        files.update({file.absolute(): None for file in found if file.is_file()})
     return [name for file in files for name in (_members(file) if archives else [str(file)])]
 
 

@@ -1,47 +1,68 @@
 """Results are written under a temporary name and moved into place, so none is ever half there."""
 
 import os
-import shutil
 import tempfile
-import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError, OutputError
 from ..translation import tr
+from .work_folders import LOCK, work_folder
 
+_STAGING_PREFIX = ".thermoscape-"
 _SCRATCH_PREFIX = "thermoscape-scratch-"
-_waiting: ContextVar[list[tuple[Path, Path]] | None] = ContextVar("waiting", default=None)
+# An earlier file's statistics, overviews, mask and journal would describe the wrong data.
+_STALE = (".aux.xml", ".ovr", ".msk", "-wal", "-shm")
+_STALE_OF_SHAPEFILE = (".qix", ".sbn", ".sbx")
+
+
+@dataclass
+class _Waiting:
+    folders: ExitStack
+    outputs: list[tuple[Path, Path]] = field(default_factory=list)
+    """The folder that each is written in, and its final name."""
+
+
+_waiting: ContextVar[_Waiting | None] = ContextVar("waiting", default=None)
 
 
 @contextmanager
-def all_or_nothing() -> Iterator[list[tuple[Path, Path]]]:
+def all_or_nothing() -> Iterator[_Waiting]:
     """Files staged within appear when the outermost such block ends without an error."""
     if (outer := _waiting.get()) is not None:
         yield outer
         return
-    waiting: list[tuple[Path, Path]] = []
-    token = _waiting.set(waiting)
-    try:
+    with ExitStack() as folders:
+        waiting = _Waiting(folders)
+        folders.callback(_waiting.reset, _waiting.set(waiting))
         yield waiting
-        for _, path in waiting:
-            with _writing(path):
-                # Windows refuses to replace a file that is open: find out before anything has moved.
-                if path.exists():
-                    os.rename(path, path)
-        for folder, path in waiting:
-            with _writing(path):
-                # Statistics and overviews of an earlier file would describe the wrong data.
-                for stale in (".aux.xml", ".ovr"):
-                    Path(f"{path}{stale}").unlink(missing_ok=True)
-                for file in folder.iterdir():
-                    os.replace(file, path.with_name(file.name))
-    finally:
-        _waiting.reset(token)
-        for folder, _ in waiting:
-            shutil.rmtree(folder, ignore_errors=True)
+        _move_into_place(waiting.outputs)
+
+
+def _move_into_place(outputs: list[tuple[Path, Path]]) -> None:
+    moves = [
+        (file, path.with_name(file.name))
+        for folder, path in outputs
+        for file in folder.iterdir()
+        if file.name != LOCK
+    ]
+    for _, path in moves:
+        with _writing(path):
+            # Windows refuses to replace a file that is open: find out before anything has moved.
+            if path.exists():
+                os.rename(path, path)
+    for _, path in outputs:
+        with _writing(path):
+            for ending in _STALE:
+                Path(f"{path}{ending}").unlink(missing_ok=True)
+            for ending in _STALE_OF_SHAPEFILE if path.suffix.lower() == ".shp" else ():
+                path.with_suffix(ending).unlink(missing_ok=True)
+    for file, path in moves:
+        with _writing(path):
+            os.replace(file, path)
 
 
 @contextmanager
@@ -53,36 +74,57 @@ def staged(path: str | Path) -> Iterator[Path]:
             yield path
             return
         path.parent.mkdir(parents=True, exist_ok=True)
-        # Not mkdtemp: on Windows, files made in its folders stay unreadable for colleagues.
-        folder = path.with_name(f".thermoscape-{uuid.uuid4().hex[:12]}")
-        folder.mkdir()
-        waiting.append((folder, path))
+        # Not private: on Windows, files made in such a folder stay unreadable for colleagues.
+        folder = waiting.folders.enter_context(work_folder(path.parent, _STAGING_PREFIX))
+        waiting.outputs.append((folder, path))
         yield folder / path.name
+
+
+def is_unfinished(file: Path) -> bool:
+    """Whether another run is writing it, or was killed while it did."""
+    return file.parent.name.startswith(_STAGING_PREFIX)
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
     """For intermediate files that the same job reads again. It is deleted at the end."""
-    with tempfile.TemporaryDirectory(prefix=_SCRATCH_PREFIX, ignore_cleanup_errors=True) as folder:
-        yield Path(folder)
+    with ExitStack() as held:
+        with _writing(parent := Path(tempfile.gettempdir())):
+            folder = held.enter_context(work_folder(parent, _SCRATCH_PREFIX, 0o700))
+        yield folder
 
 
 def check_destinations(outputs: Iterable[str | Path], inputs: Iterable[str | Path]) -> None:
     """Refuse, before any work, outputs that cannot be written or would replace an input or each other."""
-    taken = {os.path.normcase(os.path.realpath(path)) for path in inputs}
-    for path in map(Path, outputs):
-        identity = os.path.normcase(os.path.realpath(path))
-        if identity in taken:
+    from .input_files import files_behind, parts_of
+
+    paths = [Path(part) for path in outputs for part in parts_of(path)]
+    # Looking into the inputs takes time, and only a file that exists can be one.
+    replacing = any(map(os.path.exists, paths))
+    taken = {
+        _identity(file) for source in inputs for file in (files_behind(source) if replacing else [source])
+    }
+    for path in paths:
+        if _identity(path) in taken:
             raise InputError(
                 tr("The output {path} is also an input or another output. Give it a name of its own.").format(
                     path=path
                 )
             )
-        taken.add(identity)
+        taken.add(_identity(path))
         with _writing(path):
             if path.is_dir():
                 raise OSError(0, tr("it is a folder"))
-            tempfile.TemporaryFile(dir=next(p for p in path.absolute().parents if p.exists())).close()
+            # Not tempfile, which on Windows tries name after name where it is refused.
+            with work_folder(next(p for p in path.absolute().parents if p.exists()), _STAGING_PREFIX):
+                pass
+
+
+def _identity(path: str | Path) -> object:
+    """One file has several names where there are links, or where case does not count."""
+    if os.path.exists(path) and (status := os.stat(path)).st_ino:
+        return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
 
 
 @contextmanager

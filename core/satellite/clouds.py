@@ -16,7 +16,7 @@ from ..data.labels import Label, plain_name
 from ..data.raster_files import Band, RasterFile, find_bands
 from ..data.raster_writer import RasterOutput
 from ..data.stack import read_bands
-from ..data.staging import all_or_nothing
+from ..data.staging import all_or_nothing, check_destinations
 from ..data.table_writer import write_table
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
@@ -43,6 +43,7 @@ def write_cloud_fraction(
 ) -> tuple[int, int]:
     """In per cent. Returns the number of days, and of those whose mean over the area is under `threshold`."""
     bands = _hourly_bands(sources, variable, feedback.part(0, 0.2))
+    check_destinations(filter(None, [output, clear_days]), {band.path for band in bands})
     grid = target_grid({band.grid: band.path for band in bands}, Area(extent=extent))
     to_percent = _percent_factor(bands, feedback)
     step = bands[0].when.length

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..data.staging import is_unfinished
 from ..data.tables.columns import Column, joined, stacked
 from ..data.tables.dates import month_number, parse_day, split_clock
 from ..data.tables.files import open_table
@@ -150,6 +151,7 @@ def read_folder(
         if path.suffix.lower() in (*TEXT_FILES, *SPREADSHEETS)
         and path.is_file()
         and not path.name.startswith((".", "~$"))
+        and not is_unfinished(path)
         and not (skipped and path.samefile(skipped))
     ]
     frames, passed = [], {}
