@@ -10,6 +10,7 @@ from . import parameters as p
 
 if TYPE_CHECKING:
     from ..core.validation.schemes import Scheme
+    from ..core.validation.scores import Scores
 
 
 def validation(default: Kind = Kind.AUTOMATIC, *, advanced: bool = False) -> p.Choice[Kind]:
@@ -29,6 +30,23 @@ def folds_destination() -> p.TableDestination:
     return p.TableDestination(
         tr("Folds"), tr("A point for each station and each fold that holds it out."), optional=True
     )
+
+
+class ScoreResults:
+    """The pooled scores as outputs."""
+
+    RMSE = p.Result(tr("RMSE of the held-out values"))
+    MAE = p.Result(tr("Mean absolute error"))
+    BIAS = p.Result(tr("Bias (predicted minus observed)"))
+    PBIAS = p.Result(tr("Bias in per cent of the mean"))
+    NSE = p.Result(tr("Nash-Sutcliffe efficiency"))
+    R2 = p.Result(tr("Squared correlation"))
+    WILLMOTT = p.Result(tr("Willmott's d"))
+    COVERAGE = p.Result(tr("Share of values in their 95 % interval"))
+
+    @staticmethod
+    def score_results(scores: Scores) -> dict[str, Any]:
+        return {name.upper(): value for name, value in vars(scores).items() if name != "count"}
 
 
 class ValidationInput:

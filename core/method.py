@@ -10,6 +10,7 @@ import numpy as np
 
 from .data.arrays import Floats, Integers
 from .data.samples import Block, Samples
+from .errors import InputError
 from .feedback import SILENT, Feedback
 from .threads import in_parallel
 
@@ -81,13 +82,19 @@ class Method(ABC):
     ) -> list[Prediction]:
         """Each row's prediction by a model fitted without its fold; NaN for rows in no fold.
 
+        A fold with too little to fit on is NaN too, unless all are: then the fit's error is raised.
         The first result is for `samples`. One follows for each of `views`, which are the same rows
         with other predictor values. A method that has an exact shortcut overrides this.
         """
         views = [samples, *views]
+        refusals: dict[int, InputError] = {}
 
         def validate(fold: Fold) -> list[Prediction]:
-            model = self.fit(samples.take(fold.train), feedback.worker())
+            try:
+                model = self.fit(samples.take(fold.train), feedback.worker())
+            except InputError as refusal:
+                refusals[id(fold)] = refusal.with_traceback(None)
+                return []
             return [model.predict_rows(view, fold.test) for view in views]
 
         values, sd = np.full((2, len(views), len(samples)), np.nan)
@@ -96,4 +103,6 @@ class Method(ABC):
                 values[view, folds[done].test] = found.values
                 if found.sd is not None:
                     sd[view, folds[done].test] = found.sd
+        if refusals and len(refusals) == len(folds):
+            raise refusals[id(folds[0])]
         return [Prediction(v, s if np.isfinite(s).any() else None) for v, s in zip(values, sd)]

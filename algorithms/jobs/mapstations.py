@@ -1,19 +1,20 @@
 from typing import Any
 
 from ...core.feedback import Feedback
-from ...core.mapping.catalogue import METHODS, make_method
+from ...core.mapping.catalogue import METHODS
 from ...core.translation import tr
 from ...core.variable import Variable
-from .. import groups, learner_options, map_extent
+from .. import groups, learner_options, map_extent, validation_input
 from .. import parameters as p
 from ..base import Algorithm
-from ..learner_options import LearnerInput
+from ..method_input import MethodInput
 from ..station_input import StationInput
 from ..table_parameter import TableSource
 from ..time_input import TimeInput
+from ..validation_input import ScoreResults, ValidationInput
 
 
-class MapStations(LearnerInput, TimeInput, StationInput, Algorithm):
+class MapStations(ScoreResults, MethodInput, TimeInput, ValidationInput, StationInput, Algorithm):
     key = "mapstations"
     title = tr("Map temperature or precipitation from stations")
     section = groups.JOBS
@@ -46,15 +47,9 @@ class MapStations(LearnerInput, TimeInput, StationInput, Algorithm):
         tr("Grid"), tr("A raster whose grid the maps take. By default the DEM."), advanced=True
     )
     RESIDUALS = learner_options.residuals("kriging", advanced=True)
+    VALIDATION = validation_input.validation(advanced=True)
     START_DATE = map_extent.start_date()
     END_DATE = map_extent.end_date()
-    FOLD_FIELD = p.Field(
-        tr("Fold column"),
-        tr("Your own folds for validation. By default, ten folds of whole stations."),
-        "STATIONS",
-        optional=True,
-        advanced=True,
-    )
     DAYS = TableSource(
         tr("Use only these days"),
         tr(
@@ -63,6 +58,7 @@ class MapStations(LearnerInput, TimeInput, StationInput, Algorithm):
         optional=True,
         advanced=True,
     )
+    SCHEDULER = p.Scheduler()
 
     OUTPUT = map_extent.maps()
     UNCERTAINTY = map_extent.uncertainty(suggested=True)
@@ -70,12 +66,9 @@ class MapStations(LearnerInput, TimeInput, StationInput, Algorithm):
     HELD_OUT = p.TableDestination(
         tr("Held-out predictions"), tr("Each row's prediction from the other stations."), optional=True
     )
+    FOLD_LAYER = validation_input.folds_destination()
     APPLICABILITY = learner_options.applicability_destination()
     MODEL = learner_options.model_destination(optional=True)
-    RMSE = p.Result(tr("RMSE at stations left out"))
-    MAE = p.Result(tr("Mean absolute error"))
-    BIAS = p.Result(tr("Bias (predicted minus observed)"))
-    COVERAGE = p.Result(tr("Share of values in their 95 % interval"))
     MAP_RMSE = p.Result(tr("RMSE with the DEM's elevation, as on the map"))
 
     def run(self, feedback: Feedback) -> dict[str, Any]:
@@ -87,7 +80,8 @@ class MapStations(LearnerInput, TimeInput, StationInput, Algorithm):
             self.DEM,
             self.OUTPUT,
             variable=self.VARIABLE,
-            method=make_method(self.METHOD, self.VARIABLE, **self.learner_options),
+            method=self.method,
+            scheme=self.scheme,
             predictors=self.PREDICTORS,
             time_predictors=self.time_predictors(),
             grid=self.GRID,
@@ -98,15 +92,9 @@ class MapStations(LearnerInput, TimeInput, StationInput, Algorithm):
             uncertainty=self.UNCERTAINTY,
             report=self.REPORT,
             held_out=self.HELD_OUT,
+            fold_layer=self.FOLD_LAYER,
             applicability=self.APPLICABILITY,
             model_file=self.MODEL,
             feedback=feedback.part(0.03, 1),
         )
-        scores = mapped.scores
-        return {
-            "RMSE": scores.rmse,
-            "MAE": scores.mae,
-            "BIAS": scores.bias,
-            "COVERAGE": scores.coverage,
-            "MAP_RMSE": mapped.map_scores.rmse,
-        }
+        return {**self.score_results(mapped.scores), "MAP_RMSE": mapped.map_scores.rmse}

@@ -2,26 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from ..errors import InputError
 from ..learners.choices import LEARNERS
 from ..translation import tr
 from ..variable import Variable
 
 if TYPE_CHECKING:
+    from ..data.stack import Source
     from ..method import Method
 
+BLEND = "blend"
+DEFAULT_BLEND = ("gaussian process", "linear", "gam")
 # Scripts choose by position, so only ever append.
 METHODS = {
     "gaussian process": tr("Terrain-aware Gaussian process"),
     "ordinary kriging": tr("Ordinary kriging"),
     **LEARNERS,
     "idw": tr("Inverse distance weighting (IDW)"),
+    BLEND: tr("Blend of methods"),
 }
 
 
 def make_method(key: str, variable: Variable, **options: Any) -> Method:
     """`options` are those of `Learned`, and apply only to the learners."""
+    if key == BLEND:
+        return make_blend(DEFAULT_BLEND, variable, **options)
     if key in LEARNERS:
         from ..learners.method import Learned
         from .predictors import TERRAIN
@@ -41,3 +49,30 @@ def make_method(key: str, variable: Variable, **options: Any) -> Method:
     from ..spatial.gaussian_process import GaussianProcess
 
     return GaussianProcess(Variable(variable).value)
+
+
+def make_blend(
+    keys: Sequence[str],
+    variable: Variable,
+    *,
+    by_season: bool = False,
+    zones: Source | None = None,
+    **options: Any,
+) -> Method:
+    """Each learner takes those of the settings that it has. Their residuals are kriged by default."""
+    from ..data.zone_map import ZoneMap
+    from ..learners.method import TYPES
+    from ..validation.blend import Blend
+
+    settings = options.pop("settings", {})
+    own = {
+        key: {name: value for name, value in settings.items() if key in TYPES and name in vars(TYPES[key]())}
+        for key in keys
+    }
+    if unknown := sorted(settings.keys() - {name for taken in own.values() for name in taken}):
+        raise InputError(
+            tr("None of the methods has the setting '{name}'. Correct SETTINGS.").format(name=unknown[0])
+        )
+    options = {"residuals": "kriging", **options}
+    members = {METHODS[key]: make_method(key, variable, settings=own[key], **options) for key in keys}
+    return Blend(members, by_season, ZoneMap.open(zones) if zones else None)

@@ -15,6 +15,7 @@ from ..feedback import Feedback
 from ..method import Fold, Method, Prediction
 from ..stations.screening import Screened, gross_errors
 from ..translation import tr
+from ..validation.folds import fold_of_rows
 from ..validation.scores import Scores, score
 from .height_error import HeightError
 
@@ -43,6 +44,14 @@ class HeldOut:
 
     def scores(self, prediction: Prediction) -> Scores:
         return score(self.observed, prediction.values, prediction.sd)
+
+    def unpredicted_note(self) -> str:
+        count = sum(int(np.isnan(self.at_stations.values[fold.test]).sum()) for fold in self.folds)
+        sentence = tr(
+            "{count:,} rows have no prediction from the other folds, and are not scored: their date had too few "
+            "stations left, or they lack a predictor."
+        )
+        return sentence.format(count=count) if count else ""
 
     def mistyped_note(self) -> str:
         if self.mistyped is None or not self.mistyped.any():
@@ -76,9 +85,7 @@ def hold_out(
 
 
 def write_held_out(path: str | Path, samples: Samples, folds: Sequence[Fold], prediction: Prediction) -> None:
-    fold = np.zeros(len(samples), int)
-    for number, one in enumerate(folds, 1):
-        fold[one.test] = number
+    fold = fold_of_rows(folds, len(samples)) + 1
     columns = {
         "station": samples.stations.ids[samples.station],
         "date": np.array([period.label for period in samples.periods])[samples.period],

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from ..cluster.client import check_workers
 from ..data.grid import Grid
 from ..data.intervals import UNDATED, Interval
 from ..data.raster_writer import check_size
@@ -19,15 +20,17 @@ from ..data.tables.coordinates import check_on_raster
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..method import Method, Model
-from ..stations.screening import Screened, name_rows, unusual_rain
+from ..stations.screening import name_rows, unusual_rain
 from ..terrain.dem import open_heights
 from ..threads import single_threaded_blas
 from ..translation import tr
-from ..validation.folds import folds_from, station_folds
+from ..validation.choices import Kind
+from ..validation.schemes import Scheme
 from ..validation.scores import Scores
 from ..variable import Variable
 from . import preparation
 from .catalogue import make_method
+from .folding import as_validated, folds_for, mapped_cells, where_tested, write_folds
 from .height_error import OnDem
 from .held_out import HeldOut, hold_out, write_held_out
 from .maps import write_maps
@@ -43,6 +46,7 @@ class Mapped:
     grid: Grid
     periods: tuple[Interval, ...]
     held_out: HeldOut
+    scheme: Scheme
 
     @property
     def scores(self) -> Scores:
@@ -64,6 +68,7 @@ def map_stations(
     *,
     variable: Variable | str = Variable.TEMPERATURE,
     method: Method | None = None,
+    scheme: Scheme | None = None,
     predictors: Sequence[Source] = (),
     time_predictors: Sequence[str] = (),
     grid: Source | None = None,
@@ -74,6 +79,7 @@ def map_stations(
     uncertainty: str | Path = "",
     report: str | Path = "",
     held_out: str | Path = "",
+    fold_layer: str | Path = "",
     applicability: str | Path = "",
     model_file: str | Path = "",
     feedback: Feedback = SILENT,
@@ -86,8 +92,9 @@ def map_stations(
     target = preparation.output_grid(template.grid, cell_size)
     inputs = {band.path for band in (heights, template, *source.rasters.bands)}
     check_destinations(
-        filter(None, [output, uncertainty, report, held_out, applicability, model_file]), inputs
+        filter(None, [output, uncertainty, report, held_out, fold_layer, applicability, model_file]), inputs
     )
+    check_workers(source.bands, feedback)
     check_on_raster(samples.stations.places, heights.grid)
     if not covering(heights.grid, target):
         raise InputError(tr("GRID lies outside the DEM. Give a DEM that covers it, and check both CRSs."))
@@ -99,24 +106,24 @@ def map_stations(
     periods = preparation.periods_to_map(samples, start, end)
     log_reading(samples, feedback)
 
-    method = method or make_method("gaussian process", variable)
-    if variable == Variable.TEMPERATURE:
-        method = Screened(method)
+    scheme = (scheme or Scheme()).settled(samples, feedback)
+    method = as_validated(method or make_method("gaussian process", variable), scheme, variable)
+    cells = mapped_cells(target, heights) if scheme.kind == Kind.MATCHED else None
+    folds = folds_for(method, samples, scheme, cells, feedback)
     model = method.fit(samples, feedback.part(0.05, 0.1))
     for line in model.describe():
         feedback.info(line)
-    folds = station_folds(samples) if samples.fold is None else folds_from(samples.fold)
     relief = source.block(samples.stations.places, (UNDATED,)).predictor(RELIEF)[0, samples.station]
     validation = hold_out(method, samples, on_map, relief, folds, feedback.part(0.1, 0.45))
-    if note := validation.mistyped_note():
+    for note in filter(None, [validation.mistyped_note(), validation.unpredicted_note()]):
         feedback.warn(note)
     if validation.height_error:
         model = OnDem(model, validation.height_error)
-    mapped = Mapped(variable, method, model, source, target, periods, validation)
+    mapped = Mapped(variable, method, model, source, target, periods, validation, scheme)
     feedback.info(
-        tr(
-            "At stations left out: RMSE {scores.rmse:.3f}, MAE {scores.mae:.3f}, bias {scores.bias:+.3f} {unit}"
-        ).format(scores=mapped.scores, unit=samples.unit)
+        tr("{where}: RMSE {scores.rmse:.3f}, MAE {scores.mae:.3f}, bias {scores.bias:+.3f} {unit}").format(
+            where=where_tested(scheme), scores=mapped.scores, unit=samples.unit
+        )
     )
 
     write_maps(
@@ -144,6 +151,8 @@ def map_stations(
             write_applicability(saved, source, target, periods, applicability, feedback.part(0.92, 0.92))
     if held_out:
         write_held_out(held_out, samples, folds, validation.at_stations)
+    if fold_layer:
+        write_folds(fold_layer, samples, folds)
     if report:
         from .report import write_report
 

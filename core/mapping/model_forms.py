@@ -3,6 +3,7 @@
 Names and fields are part of the file format: add forms, and fields that have a default, but change none.
 """
 
+from ..data.zone_map import ZoneMap
 from ..learners.additive import Curves
 from ..learners.applicability import Applicability, Nearness
 from ..learners.features import Coordinate, Features
@@ -31,6 +32,7 @@ from ..spatial.kriging import KrigingModel, OrdinaryKriging
 from ..spatial.panels import Panel
 from ..spatial.variogram import Variogram
 from ..stations.screening import Screened, ScreenedModel
+from ..validation.blend import Blend, BlendModel
 from ..validation.scores import Scores
 from .height_error import HeightError, OnDem
 from .saved_model import Quantity, SavedModel
@@ -72,9 +74,12 @@ FORMS: dict[str, type] = {
     "screened": ScreenedModel,
     "on a dem": OnDem,
     "height error": HeightError,
+    "blend": BlendModel,
+    "zone map": ZoneMap,
     "learner method": Learned,
     "gaussian process method": GaussianProcess,
     "kriging method": OrdinaryKriging,
     "inverse distance method": InverseDistance,
     "screened method": Screened,
+    "blend method": Blend,
 }

@@ -20,7 +20,9 @@ from ..validation.scores import Scores
 from ..variable import Variable
 from . import error_figures
 from .baselines import LapseRate
+from .folding import where_tested
 from .maps import predict_grid
+from .score_summary import ScoreSummary
 
 if TYPE_CHECKING:
     from .job import Mapped
@@ -76,8 +78,8 @@ def _verdict(mapped: Mapped, plain: dict[str, Scores]) -> list[str]:
         return f"{value:.2f} {unit}".rstrip()
 
     sentences = [
-        tr("At stations that it had not seen, the method was typically off by {rmse} (RMSE).").format(
-            rmse=amount(scores.rmse)
+        tr("{where}, the method was typically off by {rmse} (RMSE).").format(
+            where=where_tested(mapped.scheme), rmse=amount(scores.rmse)
         )
     ]
     if on_map.rmse > 1.005 * scores.rmse:
@@ -93,7 +95,7 @@ def _verdict(mapped: Mapped, plain: dict[str, Scores]) -> list[str]:
                 "The method's error is {gain:.0%} below that of the better of IDW and a plain lapse rate."
             ).format(gain=1 - scores.rmse / best)
         )
-    else:
+    elif np.isfinite(best):
         sentences.append(tr("On these data the method does no better than IDW or a plain lapse rate."))
     if np.isfinite(on_map.coverage):
         sentences.append(
@@ -165,6 +167,7 @@ def _add_errors(report: Report, mapped: Mapped) -> None:
     predicted = mapped.held_out.at_stations.values
     stations = error_figures.grouped_errors(samples.station, predicted - samples.value, len(samples.stations))
     report.heading(tr("Errors"))
+    ScoreSummary.of(mapped.held_out).show(report)
     report.figure(
         error_figures.agreement_and_elevation(samples, predicted, stations),
         tr(
@@ -204,23 +207,20 @@ def _add_data(report: Report, mapped: Mapped) -> None:
     else:
         report.paragraph(tr("No rows were left out."))
     notes = [*samples.notes, *mapped.model.describe()]
-    if unscored := int(np.isnan(mapped.held_out.at_stations.values).sum()):
-        notes.append(tr("{count:,} rows have no prediction from the other folds.").format(count=unscored))
+    if note := mapped.held_out.unpredicted_note():
+        notes.append(note)
     report.bullets(notes)
 
 
 def _add_methods(report: Report, mapped: Mapped) -> None:
     found, grid = mapped.held_out, mapped.grid
     across, down = grid.spacing()
-    validation = (
-        tr("Validation left out whole stations, in {count} folds.")
-        if found.samples.fold is None
-        else tr("Validation used the table's own {count} folds.")
-    )
     report.heading(tr("Methods"))
     report.paragraph(
         mapped.method.describe(),
-        validation.format(count=len(found.folds)),
+        tr("Validation: {scheme}. Folds: {count:,}.").format(
+            scheme=mapped.scheme.describe(), count=len(found.folds)
+        ),
         tr("Everything was fitted anew in each fold; the maps come from a fit to all stations."),
         tr(
             "IDW uses all stations with power 2, and the plain lapse rate is a line on elevation for each date."

@@ -11,14 +11,18 @@ from ..data.intervals import DAY
 from ..data.samples import Samples
 from ..feedback import SILENT, Feedback
 from ..spatial.choices import Family
-from ..spatial.variogram import Variogram, fit_variograms
+from ..spatial.kriging import OrdinaryKriging
+from ..spatial.variogram import Variogram
+from .scores import Z_95
 
 LEAST_STATIONS = 8
 LEAST_DATES = 10
-WEAK_CORRELATION = 0.2
-_MOST_STATIONS = 400
-_MOST_LAGS = 60
-_DATES_FOR_A_SUGGESTION = 60
+DATES_FOR_A_SUGGESTION = 60
+_MOST_LAGS = 120
+_MOST_BINNED_STATIONS = 1000
+_BINS = 12
+# A variogram that is nearly all nugget has a range in name only.
+_LEAST_STRUCTURE = 0.1
 _YEAR = 365.2425
 
 
@@ -28,141 +32,150 @@ def time_steps(samples: Samples) -> Integers:
     if len(present) < 2:
         return position
     gaps = np.diff(_days(samples, present))
-    return np.append(
-        0, np.maximum(np.round(gaps / np.quantile(gaps, 0.25, method="lower")), 1).cumsum()
-    ).astype(int)[position]
+    # Low, for series with many gaps; not the least, since composites have a short step at the year's end.
+    steps = np.maximum(np.round(gaps / np.quantile(gaps, 0.1, method="lower")), 1)
+    return np.append(0, steps.cumsum()).astype(int)[position]
 
 
 def _days(samples: Samples, periods: Integers) -> Floats:
     return np.array([(samples.periods[p].start - samples.periods[0].start) / DAY for p in periods])
 
 
-def suggested_block_size(samples: Samples, feedback: Feedback = SILENT) -> float:
-    """In metres: the median range of the dates' variograms, but no more than the network's width."""
-    found = Spatial.of(samples, _DATES_FOR_A_SUGGESTION, feedback)
-    return float(np.median(found.ranges)) if found.variograms else found.extent
-
-
-def suggested_block_length(samples: Samples) -> int:
-    """In steps of the series: the first lag at which the stations' median ACF is weak."""
-    return Temporal.of(samples).length
-
-
 @dataclass(frozen=True)
 class Spatial:
-    """A variogram for each date that has enough stations and some variation."""
+    """A spherical variogram for each date that has enough stations and some variation."""
 
-    periods: Integers
-    variograms: list[Variogram]
-    metres: Floats
-    values: Floats
-    """(periods, stations), less each date's line on elevation where `detrended`."""
+    samples: Samples
+    """Their values are what each date's mean leaves or, where `detrended`, its line on elevation."""
+    variograms: dict[int, Variogram]
     detrended: bool
     extent: float
 
     @classmethod
-    def of(cls, samples: Samples, most_dates: int | None = None, feedback: Feedback = SILENT) -> Spatial:
-        metres = samples.stations.places.metres()
-        stations = np.unique(samples.station)
-        extent = max(float(np.linalg.norm(np.ptp(metres[stations], axis=0))), 1)
-        stations = stations[np.lexsort(metres[stations].T)]
-        if len(stations) > _MOST_STATIONS:
-            stations = np.random.default_rng(0).choice(stations, _MOST_STATIONS, replace=False)
-        heights = samples.stations.elevation
-        if "elevation" in samples.predictors:
-            heights = samples.by_station(samples.predictors["elevation"])
-        detrended = bool(np.isfinite(heights[stations]).mean() > 0.9)
-        if detrended:
-            stations = stations[np.isfinite(heights[stations])]
-        values = _table(samples, stations, samples.period, len(samples.periods))
-        periods = np.flatnonzero(np.isfinite(values).sum(axis=1) >= LEAST_STATIONS)
-        values = values[periods]
-        size = np.fmax.reduce(abs(values), axis=1)
-        trend = [np.ones(len(stations)), *[heights[stations]] * detrended]
-        values = _residuals(values, np.column_stack(trend))
-        chosen = np.flatnonzero(np.fmax.reduce(abs(values), axis=1) > 1e-9 * size)
-        if most_dates and len(chosen) > most_dates:
-            chosen = chosen[np.linspace(0, len(chosen) - 1, most_dates).round().astype(int)]
-        variograms = []
-        if len(chosen):
-            seen = np.isfinite(values[chosen]).any(axis=0)
-            stations, values = stations[seen], values[:, seen]
-            parts = [(metres[stations], values[chosen])]
-            variograms = [
-                replace(shape, partial_sill=shape.partial_sill * sill, nugget=shape.nugget * sill)
-                for shape, sill in zip(*fit_variograms(parts, extent, [Family.SPHERICAL], feedback))
-            ]
-        return cls(periods[chosen], variograms, metres[stations], values[chosen], detrended, extent)
+    def of(
+        cls,
+        samples: Samples,
+        feedback: Feedback = SILENT,
+        *,
+        most_dates: int | None = None,
+        detrend: bool = True,
+    ) -> Spatial:
+        metres = samples.stations.places.metres()[np.unique(samples.station)]
+        extent = max(float(np.linalg.norm(np.ptp(metres, axis=0))), 1)
+        heights = samples.predictors.get("elevation", samples.stations.elevation[samples.station])
+        detrend = detrend and bool(np.isfinite(heights).mean() > 0.9)
+        if detrend:
+            samples, heights = samples.take(np.isfinite(heights)), heights[np.isfinite(heights)]
+        counts = np.bincount(samples.period)
+
+        def mean(values: Floats) -> Floats:
+            return (np.bincount(samples.period, values) / np.maximum(counts, 1))[samples.period]
+
+        left = samples.value - mean(samples.value)
+        if detrend:
+            above = heights - mean(heights)
+            left -= above * mean(above * left) / (mean(above**2) + 1e-9)
+        varies = mean(abs(left)) > 1e-9 * mean(abs(samples.value))
+        periods = np.unique(samples.period[varies & (counts[samples.period] >= LEAST_STATIONS)])
+        if most_dates and len(periods) > most_dates:
+            periods = periods[np.linspace(0, len(periods) - 1, most_dates).round().astype(int)]
+        samples = replace(samples, value=left, predictors={}).take(np.isin(samples.period, periods))
+        if not len(periods):
+            return cls(samples, {}, detrend, extent)
+        fitted = OrdinaryKriging(families=(Family.SPHERICAL.value,)).fit(samples, feedback).variograms()
+        return cls(samples, {p: fitted[samples.periods[p]] for p in periods.tolist()}, detrend, extent)
 
     @property
     def ranges(self) -> Floats:
-        """No longer than the network is wide, since nothing is known of greater distances."""
-        return np.minimum([variogram.range for variogram in self.variograms], self.extent)
+        """Zero without spatial structure, and at most the network's width, beyond which nothing is known."""
+        return np.array(
+            [
+                min(one.range, self.extent) * (one.partial_sill >= _LEAST_STRUCTURE * one.sill)
+                for one in self.variograms.values()
+            ]
+        )
+
+    @property
+    def block_size(self) -> float:
+        """The median range, in metres."""
+        return max(float(np.median(self.ranges)), self.extent / 100) if self.variograms else self.extent
+
+    def binned(self, period: int) -> tuple[Floats, Floats]:
+        """The mean distance and the semivariance of the pairs in each bin, up to half the network's width."""
+        from scipy.spatial.distance import pdist
+
+        rows = np.flatnonzero(self.samples.period == period)
+        rows = rows[:: -(-len(rows) // _MOST_BINNED_STATIONS)]
+        apart = pdist(self.samples.stations.places.metres()[self.samples.station[rows]])
+        halves = pdist(self.samples.value[rows, None], "sqeuclidean") / 2
+        pairs, distance, semivariance = (
+            np.histogram(apart, _BINS, (0, self.extent / 2), weights=weights)[0]
+            for weights in (None, apart, halves)
+        )
+        return distance[pairs > 0] / pairs[pairs > 0], semivariance[pairs > 0] / pairs[pairs > 0]
 
 
 @dataclass(frozen=True)
 class Temporal:
-    """The ACF of each station that has enough dates, from lag 0."""
+    """The ACF of each station that has enough dates and some variation."""
 
     stations: Integers
     counts: Integers
     acf: Floats
-    """(stations, lags)"""
+    """(stations, lags), from lag 0."""
     deseasoned: bool
 
     @classmethod
-    def of(cls, samples: Samples, *, deseason: bool = True) -> Temporal:
-        counts = np.bincount(samples.station)
-        stations = np.flatnonzero(counts >= LEAST_DATES)
+    def of(cls, samples: Samples, feedback: Feedback = SILENT, *, deseason: bool = True) -> Temporal:
         step = time_steps(samples)
-        steps, first, position = np.unique(step, return_index=True, return_inverse=True)
-        values = _table(samples, stations, position, len(steps)).T
-        days = _days(samples, samples.period[first])
-        deseasoned = bool(deseason and np.ptp(days) >= 300 and np.median(np.diff(days)) < 100)
-        angles = np.outer(days, [2 * np.pi / _YEAR, 4 * np.pi / _YEAR][: 2 if len(days) >= 24 else 1])
-        cycle = [np.sin(angles), np.cos(angles)] * deseasoned
-        size = np.nansum(values**2, axis=1)
-        values = np.nan_to_num(_residuals(values, np.column_stack([np.ones(len(days)), *cycle])))
-        sums = np.zeros((len(stations), min(max(len(steps) // 3, 1), _MOST_LAGS) + 1))
-        for lag in range(sums.shape[1]):
-            _, later, earlier = np.intersect1d(steps, steps + lag, return_indices=True)
-            sums[:, lag] = np.einsum("ij,ij->i", values[:, later], values[:, earlier])
-        varies = sums[:, 0] > 1e-18 * size
-        return cls(stations[varies], counts[stations[varies]], sums[varies] / sums[varies, :1], deseasoned)
+        present, position = np.unique(samples.period, return_inverse=True)
+        days = _days(samples, present)
+        deseason = deseason and bool(np.ptp(days) >= 300 and np.median(np.diff(days)) < 100)
+        angles = np.outer(days, [1, 2][: 1 + (len(days) >= 24)]) * (2 * np.pi / _YEAR)
+        design = np.column_stack([np.ones(len(days)), *[np.sin(angles), np.cos(angles)] * deseason])
+        lags = np.arange(min(max(int(step.max() + 1) // 3, 1), _MOST_LAGS) + 1)
+        counts = np.bincount(samples.station)
+        acf = {}
+        for station, rows in enumerate(np.split(np.lexsort((step, samples.station)), counts.cumsum()[:-1])):
+            feedback.progress(station / len(counts))
+            if len(rows) >= LEAST_DATES:
+                values, own = samples.value[rows], design[position[rows]]
+                left = values - own @ np.linalg.lstsq(own, values, rcond=None)[0]
+                if left @ left > 1e-18 * (values @ values):
+                    acf[station] = _acf(step[rows], left, lags)
+        stations = np.array(list(acf), int)
+        return cls(stations, counts[stations], np.reshape(list(acf.values()), (-1, len(lags))), deseason)
 
     @property
     def pacf(self) -> Floats:
-        """By the Durbin-Levinson recursion."""
+        """By the Durbin-Levinson recursion. NaN from the lag on at which gaps make the ACF contradict itself."""
         partial, weights = np.ones_like(self.acf), np.zeros((len(self.acf), 0))
         for lag in range(1, self.acf.shape[1]):
             before = self.acf[:, 1:lag]
             unexplained = self.acf[:, lag] - (weights * before[:, ::-1]).sum(axis=1)
-            partial[:, lag] = unexplained / (1 - (weights * before).sum(axis=1))
+            found = unexplained / (1 - (weights * before).sum(axis=1))
+            partial[:, lag] = np.where(abs(found) < 1, found, np.nan)
             weights = np.column_stack([weights - partial[:, lag, None] * weights[:, ::-1], partial[:, lag]])
         return partial
 
     @property
-    def length(self) -> int:
-        if not len(self.stations):
-            return 1
-        weak = np.median(self.acf, axis=0) < WEAK_CORRELATION
-        return int(weak.argmax()) if weak.any() else len(weak)
+    def memories(self) -> Integers:
+        """For each station, the first lag at which its ACF is not significantly above zero."""
+        weak = self.acf < Z_95 / np.sqrt(self.counts[:, None])
+        return np.where(weak.any(axis=1), weak.argmax(axis=1), weak.shape[1])
+
+    @property
+    def block_length(self) -> int:
+        """The median of `memories`, in steps of the series."""
+        return int(np.ceil(np.median(self.memories))) if len(self.stations) else 1
 
 
-def _table(samples: Samples, stations: Integers, time: Integers, times: int) -> Floats:
-    """(times, stations), with NaN in the gaps."""
-    column = np.full(len(samples.stations), -1)
-    column[stations] = np.arange(len(stations))
-    rows = column[samples.station] >= 0
-    table = np.full((times, len(stations)), np.nan)
-    table[time[rows], column[samples.station[rows]]] = samples.value[rows]
-    return table
-
-
-def _residuals(series: Floats, design: Floats) -> Floats:
-    """Each row less its least-squares fit on the columns of `design`."""
-    left = np.empty_like(series)
-    for row, values in enumerate(series):
-        known = np.isfinite(values)
-        left[row] = values - design @ np.linalg.lstsq(design[known], values[known], rcond=None)[0]
-    return left
+def _acf(step: Integers, values: Floats, lags: Integers) -> Floats:
+    """Each sum is divided by its pairs plus the lag: the usual estimate, which gaps do not shrink."""
+    # No lag reaches across a longer gap, so it need not take up room.
+    at = np.append(0, np.minimum(np.diff(step), len(lags)).cumsum())
+    series = np.zeros((2, at[-1] + len(lags)))
+    series[0, at], series[1, at] = values, 1
+    sums, pairs = (np.correlate(row, row[: at[-1] + 1]) for row in series)
+    covariance = sums / (pairs + lags)
+    return np.clip(covariance / covariance[0], -1, 1)

@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..method import Fold
 from ..translation import tr
-from .autocorrelation import suggested_block_length, suggested_block_size, time_steps
+from .autocorrelation import DATES_FOR_A_SUGGESTION, Spatial, Temporal, time_steps
 from .choices import KINDS, Kind
 from .folds import Sites, folds_from, station_folds
 from .spatial_folds import block_groups, fitting_block_size, matched_groups
@@ -74,10 +74,20 @@ class Scheme:
                 )
             )
         if size is None and kind in (Kind.SPATIAL_BLOCKS, Kind.SPACE_TIME_BLOCKS):
-            size = fitting_block_size(Sites.of(samples), suggested_block_size(samples, feedback), self.count)
+            reach = Spatial.of(samples, feedback.worker(), most_dates=DATES_FOR_A_SUGGESTION).block_size
+            size = fitting_block_size(Sites.of(samples), reach, self.count)
+            if size < 0.96 * reach:
+                feedback.info(
+                    tr(
+                        "Values are alike up to {reach:,.0f} km apart. The blocks are smaller, so that each fold "
+                        "has one; fewer FOLDS allow larger blocks."
+                    ).format(reach=reach / 1000)
+                )
         if length is None and kind == Kind.SPACE_TIME_BLOCKS:
             span = int(np.ptp(time_steps(samples))) + 1
-            length = min(suggested_block_length(samples), max(span // self.time_count, 1))
+            length = min(
+                Temporal.of(samples, feedback.worker()).block_length, max(span // self.time_count, 1)
+            )
         return replace(self, kind=kind, block_size=size, block_length=length)
 
     def describe(self) -> str:
@@ -86,11 +96,11 @@ class Scheme:
         if self.block_size and self.kind in (Kind.SPATIAL_BLOCKS, Kind.SPACE_TIME_BLOCKS):
             parts.append(tr("blocks {km:.4g} km wide").format(km=self.block_size / 1000))
         if self.kind == Kind.SPACE_TIME_BLOCKS:
-            parts.append(tr("{count} dates long").format(count=self.block_length))
+            parts.append(tr("a block length of {count}").format(count=self.block_length))
         if self.buffer:
             parts.append(tr("a buffer of {km:.4g} km").format(km=self.buffer / 1000))
         if self.time_buffer and self.holds_out_dates:
-            parts.append(tr("a buffer of {count} dates").format(count=self.time_buffer))
+            parts.append(tr("a buffer in time of {count}").format(count=self.time_buffer))
         return ", ".join(parts)
 
 

@@ -1,0 +1,99 @@
+"""A scheme's folds for one method and one map, and those folds as a layer."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from ..data.grid import Grid
+from ..data.places import Cells, Places
+from ..data.raster_files import Band
+from ..data.samples import Samples
+from ..data.stack import read_bands
+from ..data.table_writer import write_table
+from ..errors import InputError
+from ..feedback import Feedback
+from ..method import Fold, Method
+from ..stations.screening import Screened
+from ..translation import tr
+from ..validation.choices import KINDS, Kind
+from ..validation.folds import fold_of_rows
+from ..validation.schemes import Scheme, make_folds
+from ..variable import Variable
+
+_CELLS_FOR_DISTANCES = 10_000
+
+
+def mapped_cells(grid: Grid, band: Band) -> Places:
+    """Cells spread evenly over `grid`, where `band` has a value."""
+    factor = math.ceil(math.sqrt(grid.size / _CELLS_FOR_DISTANCES))
+    grid = grid.coarsened(factor, factor)
+    return Cells(grid, np.isfinite(read_bands([band], grid, "nearest")[0]))
+
+
+def as_validated(method: Method, scheme: Scheme, variable: Variable) -> Method:
+    """Temperatures are screened. Where dates are held out, a learner cannot lean on each date's mean."""
+    if scheme.holds_out_dates and getattr(method, "anchored", False):
+        method = replace(method, anchored=False)  # type: ignore[type-var]
+    return Screened(method) if variable == Variable.TEMPERATURE else method
+
+
+def folds_for(
+    method: Method, samples: Samples, scheme: Scheme, map_places: Places | None, feedback: Feedback
+) -> list[Fold]:
+    """Refuses a scheme that holds out whole dates if the method cannot predict for a date without stations."""
+    if samples.fold is not None and scheme.kind not in (Kind.AUTOMATIC, Kind.COLUMN):
+        feedback.warn(tr("FOLD_FIELD is not used, because VALIDATION names another scheme."))
+    folds = make_folds(samples, scheme, map_places, feedback)
+    if scheme.holds_out_dates:
+        if np.isnan(method.held_out(samples, folds[-1:], feedback.worker())[0].values).all():
+            raise no_new_dates(KINDS[scheme.kind])
+        feedback.info(tr("No station of a held-out date trains, so no residuals are interpolated for it."))
+    return folds
+
+
+def no_new_dates(scheme: str) -> InputError:
+    return InputError(
+        tr(
+            "'{scheme}' holds out whole dates, but this method needs stations on the date that it predicts for. "
+            "Choose a VALIDATION that leaves stations out, or a learner with dated or time predictors and one "
+            "model for all dates."
+        ).format(scheme=scheme)
+    )
+
+
+def where_tested(scheme: Scheme) -> str:
+    """The start of a sentence that goes on with the error."""
+    if scheme.kind == Kind.RANDOM:
+        return tr("On rows drawn at random, whose stations it may have seen on other dates")
+    if scheme.kind == Kind.FORWARD:
+        return tr("On later dates at the same stations")
+    if scheme.kind == Kind.SPACE_TIME_BLOCKS:
+        return tr("At places and on dates that it had not seen")
+    if scheme.kind == Kind.COLUMN:
+        return tr("In the table's own folds")
+    return tr("At stations that it had not seen")
+
+
+def write_folds(path: str | Path, samples: Samples, folds: Sequence[Fold]) -> None:
+    """A point for each station and each fold that holds some of its rows out."""
+    fold = fold_of_rows(folds, len(samples))
+    rows = np.flatnonzero(fold >= 0)
+    rows = rows[np.lexsort((samples.period[rows], samples.station[rows], fold[rows]))]
+    pair = fold[rows].astype(np.int64) * len(samples.stations) + samples.station[rows]
+    _, starts, counts = np.unique(pair, return_index=True, return_counts=True)
+    first, last = rows[starts], rows[starts + counts - 1]
+    dates = np.array([period.label for period in samples.periods])
+    columns = {
+        "station": samples.stations.ids[samples.station[first]],
+        "fold": np.array([one.name for one in folds])[fold[first]],
+        "rows": counts,
+        "first_date": dates[samples.period[first]],
+        "last_date": dates[samples.period[last]],
+        "train_rows": np.array([len(one.train) for one in folds])[fold[first]],
+    }
+    write_table(path, columns, samples.stations.places.take(samples.station[first]))
