@@ -23,6 +23,7 @@ from .predictors import RELIEF, Predictors
 
 LEAST_STATIONS = 3
 _FOOT = 0.3048
+_HIGHEST_FAHRENHEIT = 135
 _RAIN_NAME = re.compile(
     r"(^|_)(precip\w*|prcp|prec|pr|ppt|rr|rsk|rain\w*|lluvia|pluie|pluvio\w*|niederschlag\w*|regen)(_|\d|$)"
 )
@@ -40,8 +41,9 @@ def check_variable(samples: Samples, variable: Variable) -> Samples:
         many_zeros = values.min() == 0 and values.max() > 0 and np.mean(values == 0) > 0.25
         if not called_temperature and (called_rain or many_zeros):
             raise _wrong_variable(samples, tr("precipitation"), tr("Precipitation"))
-        if not called_temperature and _OTHER_NAME.search(name):
-            raise _wrong_variable(samples, tr("something else"), tr("Other"))
+        too_high = np.percentile(values, 95) > _HIGHEST_FAHRENHEIT and not _temperature_unit(values)
+        if not called_temperature and (too_high or _OTHER_NAME.search(name)):
+            raise _wrong_variable(samples, tr("no temperature"), tr("Precipitation or Other"))
         return replace(samples, unit=samples.unit or _temperature_unit(values))
     if variable == Variable.PRECIPITATION:
         if (called_temperature and not called_rain) or (not called_rain and np.mean(values < 0) > 0.1):

@@ -152,6 +152,7 @@ def test_stations_at_one_place_share_a_fold():
     [
         ({"name": "PRCP"}, {}, "VARIABLE"),
         ({"value": np.arange(90.0) % 2}, {}, "VARIABLE"),
+        ({"value": np.arange(1, 91.0) * 3}, {}, "VARIABLE"),
         ({"name": "tmin"}, {"variable": "precipitation"}, "VARIABLE"),
         ({}, {"start": date(2021, 1, 1)}, "START_DATE"),
         ({}, {"cell_size": 0.1}, "GB"),
