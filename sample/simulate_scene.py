@@ -43,16 +43,16 @@ class Simulated(NamedTuple):
 
 
 def simulate(size: int = 600, seed: int = 0) -> Simulated:
-    random = np.random.default_rng(seed)
+    chance = np.random.default_rng(seed)
 
     def smooth(sigma: float) -> Floats:
-        values = gaussian_filter(random.normal(size=(size, size)), sigma)
+        values = gaussian_filter(chance.normal(size=(size, size)), sigma)
         return (values - values.mean()) / values.std()
 
-    corners = random.uniform(0, size, (size * size // 220, 2))
+    corners = chance.uniform(0, size, (size * size // 220, 2))
     field = cKDTree(corners).query(np.moveaxis(np.indices((size, size)), 0, -1), p=np.inf)[1]
-    plants = np.clip(random.uniform(-0.2, 1.2, len(corners))[field] + 0.2 * smooth(25), 0, 1)
-    wet = random.uniform(0, 1, len(corners))[field]
+    plants = np.clip(chance.uniform(-0.2, 1.2, len(corners))[field] + 0.2 * smooth(25), 0, 1)
+    wet = chance.uniform(0, 1, len(corners))[field]
     relief = smooth(30) + 0.12 * smooth(8)
     water, town = relief < -1.6, (smooth(18) > 1.5) * 0.85
     land = np.array([plants, (1 - plants) * (1 - wet), (1 - plants) * wet]) * (1 - town)
@@ -62,8 +62,8 @@ def simulate(size: int = 600, seed: int = 0) -> Simulated:
     southward, eastward = np.gradient(elevation, 30)
     lst += -0.0065 * (elevation - 1400) - 6 * southward - 3 * eastward
     # What reflectance does not show: each field's own watering, and the weather.
-    lst += random.normal(0, 1.3, len(corners))[field] * ~water + 0.8 * smooth(60)
-    noise = random.normal(0, 0.004, (len(BANDS), size, size))
+    lst += chance.normal(0, 1.3, len(corners))[field] * ~water + 0.8 * smooth(60)
+    noise = chance.normal(0, 0.004, (len(BANDS), size, size))
     grid = Grid("EPSG:32647", 610_000.0, 4_320_000.0, 30.0, -30.0, size, size)
     layers = (np.array(reflectance) + noise, elevation, gaussian_filter(lst, 2.2))
     return Simulated(grid, *(layer.astype(np.float32) for layer in layers))

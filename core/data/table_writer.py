@@ -23,6 +23,7 @@ _FIELD_TYPES = {"f": ogr.OFTReal, "i": ogr.OFTInteger64, "u": ogr.OFTInteger64, 
 # Quotes before it count too, so that the reader can take off exactly one.
 _FORMULA = re.compile(r"'+[=+\-@\t\r]|[=+\-@\t\r](?![\d.]+$)")
 _ROWS_AT_ONCE = 20_000
+_VALUES_IN_A_STATEMENT = 500
 _MOST_SHEET_ROWS = 1_048_575
 # GeoPackage's header for a little-endian shape in EPSG:4326, and WKB's for a point.
 _POINT_START = b"GP\x00\x01" + (4326).to_bytes(4, "little") + b"\x01\x01\x00\x00\x00"
@@ -169,8 +170,9 @@ def _insert_rows(
 ) -> None:
     """Straight into the GeoPackage's database, which is many times faster than a feature at a time."""
     names = [name.replace('"', '""') for name in (*columns, *([] if places is None else [shape]))]
-    insert = 'INSERT INTO "{}" ("{}") VALUES ({})'.format(
-        table, '", "'.join(names), ", ".join("?" * len(names))
+    # Names cannot be bound as values are, so they are quoted.
+    insert = 'INSERT INTO "{}" ("{}") VALUES ({})'.format(  # nosec B608
+        table.replace('"', '""'), '", "'.join(names), ", ".join("?" * len(names))
     )
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA journal_mode = OFF")
@@ -185,7 +187,7 @@ def _insert_rows(
             cells = [_widened(column[part]).tolist() for column in columns.values()]
             if places is not None:
                 cells.append(_point_blobs(*(axis[part] for axis in places.lonlat)))
-            database.executemany(insert, zip(*cells))
+            _insert_together(database, insert, cells)
         for _, definition in triggers:
             database.execute(definition)
         database.execute("UPDATE gpkg_ogr_contents SET feature_count = ?", [_length(columns)])
@@ -193,6 +195,15 @@ def _insert_rows(
             extent = [float(limit(axis)) for limit in (np.nanmin, np.nanmax) for axis in places.lonlat]
             database.execute("UPDATE gpkg_contents SET min_x = ?, min_y = ?, max_x = ?, max_y = ?", extent)
         database.commit()
+
+
+def _insert_together(database: sqlite3.Connection, insert: str, columns: list[list[Any]]) -> None:
+    """Many rows in one statement take half the time."""
+    step = max(_VALUES_IN_A_STATEMENT // len(columns), 1)
+    whole = len(columns[0]) // step * step
+    statement = insert + f", {insert[insert.rindex('(') :]}" * (step - 1)
+    database.executemany(statement, zip(*(c[row:whole:step] for row in range(step) for c in columns)))
+    database.executemany(insert, zip(*(column[whole:] for column in columns)))
 
 
 def _point_blobs(lon: np.ndarray, lat: np.ndarray) -> list[bytearray]:

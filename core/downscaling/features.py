@@ -107,11 +107,11 @@ def _compute(members: Sequence[Feature], layers: Layers, out: Floats) -> Floats:
 
 def _soft_classes(points: Floats) -> Floats:
     """By k-means, started far apart so that rare surfaces such as water or snow get a class."""
-    random = np.random.default_rng(0)
+    chance = np.random.default_rng(0)
     centres = points[:1].copy()
     distance = ((points - centres[0]) ** 2).sum(axis=1, dtype=float)
     while len(centres) < _CLASSES and distance.sum() > 0:
-        centres = np.vstack([centres, points[random.choice(len(points), p=distance / distance.sum())]])
+        centres = np.vstack([centres, points[chance.choice(len(points), p=distance / distance.sum())]])
         distance = np.minimum(distance, ((points - centres[-1]) ** 2).sum(axis=1))
     for _ in range(8):
         nearest = (points @ centres.T - (centres**2).sum(axis=1) / 2).argmax(axis=1)

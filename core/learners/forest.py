@@ -15,6 +15,7 @@ from ..method import Fold, Prediction
 from ..threads import in_parallel
 from ..translation import tr
 from .learner import SEED, Learner, Origin, Regressor, setting
+from .small_forest import grow_together, is_small
 from .trees import Nodes, Trees
 
 _ROWS_IN_A_TASK = 20_000
@@ -63,6 +64,12 @@ class Forest(Learner):
         x, y = np.ascontiguousarray(x, np.float32), np.ascontiguousarray(y, float)
         tried = max(int(self.share * x.shape[1] or math.sqrt(x.shape[1])), 1)
         drawn = min(len(y), self.rows)
+        if is_small(len(y), tried, self.leaf):
+            draws = np.random.default_rng(SEED)
+            bags = draws.multinomial(drawn, np.full(len(y), 1 / len(y)), self.trees)
+            small, fitted = grow_together(x, y, bags, tried, self.leaf, draws)
+            means = (fitted * (bags == 0)).sum(axis=0) / np.maximum((bags == 0).sum(axis=0), 1)
+            return Trees.join(small, x.shape[1], 1 / self.trees), means
         unchecked = {"assume_finite", "skip_parameter_validation"} & library.get_config().keys()
 
         def grow(seeds: Sequence[int]) -> tuple[list[Nodes], Floats]:

@@ -7,6 +7,7 @@ bidirectional form, on the `window` dates after: one date after the other.
 from __future__ import annotations
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -100,7 +101,9 @@ class Lstm(Learner):
         return cells, head
 
     def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
-        cells, head = self.train(x, y, feedback, origin)
+        # On a thread of its own: OpenBLAS can hang on one whose OpenMP count PyTorch has lowered.
+        with ThreadPoolExecutor(1) as apart:
+            cells, head = apart.submit(self.train, x, y, feedback, origin).result()
         arrays = [[weight.detach().numpy() for weight in cell.parameters()] for cell in cells]
         gates = [np.column_stack([inputs, states, bias + second]) for inputs, states, bias, second in arrays]
         output = head.weight.detach().numpy().reshape(self.directions, self.units).copy()

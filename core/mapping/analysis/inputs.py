@@ -95,11 +95,11 @@ def thinned(samples: Samples, most: int) -> Samples:
     """About `most` rows: those of dates drawn from equal runs, and of random stations if that is not enough."""
     if len(samples) <= most:
         return samples
-    random, dates = np.random.default_rng(0), np.unique(samples.period)
+    chance, dates = np.random.default_rng(0), np.unique(samples.period)
     runs = np.array_split(dates, min(max(len(dates) * most // len(samples), 12), len(dates)))
-    samples = samples.take(np.isin(samples.period, [random.choice(run) for run in runs]))
+    samples = samples.take(np.isin(samples.period, [chance.choice(run) for run in runs]))
     lots = np.empty(len(samples.stations))
-    lots[np.lexsort(samples.stations.places.lonlat)] = random.random(len(lots))
+    lots[np.lexsort(samples.stations.places.lonlat)] = chance.random(len(lots))
     return samples.take(lots[samples.station] < most / len(samples))
 
 
