@@ -18,13 +18,19 @@ from ..translation import tr
 from .arrays import Floats
 from .crs import LONLAT
 from .grid import Grid, Window
+from .input_files import full_path
 from .intervals import UNDATED, Interval, infer_intervals
 from .labels import Label, netcdf_time, plain_name, split_date, stored_interval
+from .netcdf import stored_labels
+from .open_files import borrowed
 
 GDAL_VERSION = gdal.__version__
 # Never data, whether or not the file says so.
 _FILL_VALUES = (-9999.0, -32768.0, -32767.0, -99999.0)
-_GENERIC_DESCRIPTION = re.compile(r"(band|b|layer|lyr)?_?\d*")
+# What programs write where the user gave no name. R puts an X before a name that begins with a digit.
+_GENERIC_DESCRIPTION = re.compile(r"(band|b|layer|lyr|x)?_?\d*|mean|sum|median|value|var1_pred")
+# A longer description is a sentence, or the name of the file that this one was made from.
+_MOST_WORDS_IN_A_NAME = 7
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,10 @@ class Band:
     ours: bool = False
     """Whether Thermoscape wrote it."""
 
+    def __getstate__(self) -> dict[str, object]:
+        """A Dask worker runs in another folder."""
+        return {**vars(self), "path": full_path(self.path)}
+
     @property
     def name(self) -> str:
         return self.label.name
@@ -70,19 +80,16 @@ class Band:
 
 
 @contextmanager
-def opened(path: str) -> Iterator[gdal.Dataset]:
-    """Closed again at once, so that no file stays locked and GDAL's cache does not grow."""
+def opened(path: str, owner: object = None) -> Iterator[gdal.Dataset]:
+    """Closed again at once, so that no file stays locked, unless `files_kept_open` keeps it for an `owner`."""
     try:
         # Listing a folder of thousands of files takes longer than looking for each side-car file.
         with (
             gdal.ExceptionMgr(useExceptions=True),
             gdal.config_option("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE"),
+            borrowed(path, owner) as dataset,
         ):
-            dataset = gdal.Open(path)
-            try:
-                yield dataset
-            finally:
-                dataset.Close()
+            yield dataset
     except RuntimeError as error:
         raise InputError(
             tr("The raster {path} cannot be read ({cause}). Check that the file is there and whole.").format(
@@ -124,15 +131,25 @@ def find_bands(files: Iterable[RasterFile]) -> list[Band]:
     ]
 
 
+def variables_of(path: str) -> list[str]:
+    """The sources of a file's variables, if it has several. QGIS opens such a file only by those."""
+    with opened(path) as dataset:
+        return [] if dataset.RasterCount else _variables(dataset)
+
+
+def _variables(dataset: gdal.Dataset) -> list[str]:
+    return [path for path, _ in dataset.GetSubDatasets() if not re.search(r"(bnds|bounds)$", path)]
+
+
 def _bands_of(file: RasterFile) -> Iterator[tuple[Band, datetime | None]]:
     with opened(file.path) as dataset:
         if not dataset.RasterCount:
-            for path, _ in dataset.GetSubDatasets():
-                if not re.search(r"(bnds|bounds)$", path):
-                    yield from _bands_of(replace(file, path=path))
+            for path in _variables(dataset):
+                yield from _bands_of(replace(file, path=path))
             return
         grid, metadata = grid_of(dataset, file.crs), dataset.GetMetadata()
         own_name = Path((dataset.GetFileList() or [file.path])[0]).stem
+        stored = stored_labels(dataset)
         for number in range(1, dataset.RasterCount + 1):
             source = dataset.GetRasterBand(number)
             if source.GetColorInterpretation() == gdal.GCI_AlphaBand:
@@ -155,6 +172,8 @@ def _bands_of(file: RasterFile) -> Iterator[tuple[Band, datetime | None]]:
                 masked=bool(source.GetMaskFlags() & gdal.GMF_PER_DATASET),
                 ours=source.GetMetadataItem("NAME") is not None,
             )
+            if len(stored) == dataset.RasterCount:
+                band, when = replace(band, label=stored[number - 1], named=True, ours=True), None
             yield band, when if isinstance(when, datetime) else None
 
 
@@ -175,8 +194,8 @@ def _identify(
     when = stored_interval(metadata) or described_when or _netcdf_when(metadata, file_metadata)
     if variable := metadata.get("NETCDF_VARNAME", "").removeprefix("Band1"):
         described = described or plain_name(variable)
-    # R puts an X before a layer's name that begins with a digit.
-    if not _GENERIC_DESCRIPTION.fullmatch(described) and described != "x":
+    generic = _GENERIC_DESCRIPTION.fullmatch(described) and (count == 1 or when or not described.isalpha())
+    if not (generic or (count == 1 and stem and described.count("_") >= _MOST_WORDS_IN_A_NAME)):
         return described, when or file_when, True
     if count == 1 or when:
         return stem or "band", when or file_when, bool(stem)
@@ -213,7 +232,8 @@ def read_window(bands: Sequence[Band], window: Window) -> Floats:
     for index, band in enumerate(bands):
         by_file[band.path].append(index)
     for path, indices in by_file.items():
-        with opened(path) as dataset:
+        # Each look at a file's bands makes a new Grid object, so that tells this file from a later one.
+        with opened(path, bands[indices[0]].grid) as dataset:
             numbers = [bands[index].number for index in indices]
             stored = dataset.ReadAsArray(column, row, width, height, band_list=numbers).reshape(
                 -1, height, width

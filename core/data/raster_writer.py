@@ -1,4 +1,4 @@
-"""Writes rasters: tiled, compressed Float32 GeoTIFF, with a name, a time and a unit on each band."""
+"""Writes rasters: tiled, compressed Float32 GeoTIFF or netCDF, with a name, a time and a unit on each band."""
 
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +15,9 @@ from .arrays import Floats
 from .crs import spatial_reference
 from .grid import Grid, Window
 from .labels import Label
+from .netcdf import NetcdfBands
 from .staging import staged, write_error
+from .tiff_check import is_whole
 
 BLOCK = 256
 MAX_BANDS = 65_535
@@ -32,20 +34,52 @@ class RasterOutput:
     metadata: Mapping[str, str] = field(default_factory=dict)
 
 
+class _TiffBands:
+    def __init__(
+        self, path: Path, grid: Grid, output: RasterOutput, block: tuple[int, int], threads: int
+    ) -> None:
+        options = {
+            "TILED": "YES",
+            "BLOCKXSIZE": block[1],
+            "BLOCKYSIZE": block[0],
+            "INTERLEAVE": "BAND",
+            "COMPRESS": "DEFLATE",
+            "PREDICTOR": 3,
+            "ZLEVEL": 1,
+            "BIGTIFF": "IF_SAFER",
+            "NUM_THREADS": threads,
+        }
+        self.dataset = gdal.GetDriverByName("GTiff").Create(
+            str(path),
+            grid.width,
+            grid.height,
+            len(output.bands),
+            gdal.GDT_Float32,
+            [f"{key}={value}" for key, value in options.items()],
+        )
+        _describe(self.dataset, output, grid)
+
+    def write(self, band: int, values: Floats, row: int, column: int) -> None:
+        target = self.dataset.GetRasterBand(band + 1)
+        target.WriteArray(values, column, row)
+        # Else GDAL's cache keeps the blocks, up to a twentieth of the machine's memory.
+        target.FlushCache()
+
+    def close(self) -> None:
+        self.dataset.Close()
+
+
 class RasterWriter:
-    def __init__(self, dataset: gdal.Dataset, path: str | Path) -> None:
-        self._dataset, self._path = dataset, path
+    def __init__(self, file: _TiffBands | NetcdfBands, path: str | Path) -> None:
+        self._file, self._path = file, path
 
     def write(self, values: Floats, window: Window | None = None, first_band: int = 0) -> None:
         """Shape (bands, rows, columns), or (rows, columns). Windows of whole blocks write fastest."""
         row, column = window[:2] if window else (0, 0)
         values = np.asarray(values, np.float32).reshape(-1, *values.shape[-2:])
         with _reporting(self._path):
-            bands = [self._dataset.GetRasterBand(first_band + 1 + index) for index in range(len(values))]
-            for band, layer in zip(bands, values):
-                band.WriteArray(layer, column, row)
-                # Else GDAL's cache keeps the blocks, up to a twentieth of the machine's memory.
-                band.FlushCache()
+            for band, layer in enumerate(values, first_band):
+                self._file.write(band, layer, row, column)
 
 
 def check_size(grid: Grid, bands: int) -> None:
@@ -71,44 +105,33 @@ def check_size(grid: Grid, bands: int) -> None:
 def create_raster(output: RasterOutput, grid: Grid, threads: int = 1) -> Iterator[RasterWriter]:
     """The file appears when the block, and any `all_or_nothing` around it, has ended without an error."""
     check_size(grid, len(output.bands))
-    if Path(output.path).suffix.lower() not in (".tif", ".tiff"):
+    suffix = Path(output.path).suffix.lower()
+    if suffix not in (".tif", ".tiff", ".nc"):
         raise InputError(
-            tr("Rasters are written as GeoTIFF. End the name {path} with .tif.").format(path=output.path)
+            tr("Rasters are written as GeoTIFF or netCDF. End the name {path} with .tif or .nc.").format(
+                path=output.path
+            )
         )
     # Small maps get small blocks: a long series would otherwise be mostly padding.
     rows, columns = (min(BLOCK, -(-cells // 16) * 16) for cells in grid.shape)
-    options = {
-        "TILED": "YES",
-        "BLOCKXSIZE": columns,
-        "BLOCKYSIZE": rows,
-        "INTERLEAVE": "BAND",
-        "COMPRESS": "DEFLATE",
-        "PREDICTOR": 3,
-        "ZLEVEL": 1,
-        "BIGTIFF": "IF_SAFER",
-        "NUM_THREADS": threads,
-    }
     with staged(output.path) as path:
         if shutil.disk_usage(path.parent).free < grid.size * len(output.bands) * 4 * _BEST_COMPRESSION:
             raise write_error(output.path, tr("the disk is too full"))
         with _reporting(output.path):
-            dataset = gdal.GetDriverByName("GTiff").Create(
-                str(path),
-                grid.width,
-                grid.height,
-                len(output.bands),
-                gdal.GDT_Float32,
-                [f"{key}={value}" for key, value in options.items()],
+            file = (
+                NetcdfBands(path, grid, output.bands, output.metadata, (rows, columns))
+                if suffix == ".nc"
+                else _TiffBands(path, grid, output, (rows, columns), threads)
             )
         try:
-            with _reporting(output.path):
-                _describe(dataset, output, grid)
-            yield RasterWriter(dataset, output.path)
+            yield RasterWriter(file, output.path)
         except BaseException:
-            _abandon(dataset)
+            _abandon(file)
             raise
         with _reporting(output.path):
-            dataset.Close()
+            file.close()
+            if suffix != ".nc" and not is_whole(path):
+                raise write_error(output.path, tr("the disk is too full"))
 
 
 def write_raster(output: RasterOutput, grid: Grid, values: Floats) -> None:
@@ -130,12 +153,12 @@ def _describe(dataset: gdal.Dataset, output: RasterOutput, grid: Grid) -> None:
         band.SetMetadata(label.metadata)
 
 
-def _abandon(dataset: gdal.Dataset) -> None:
+def _abandon(file: _TiffBands | NetcdfBands) -> None:
     with gdal.ExceptionMgr(useExceptions=False), gdal.quiet_errors():
         # Else closing first fills every block not yet written, which would make cancel slow.
-        if hasattr(dataset, "MarkSuppressOnClose"):
-            dataset.MarkSuppressOnClose()
-        dataset.Close()
+        if hasattr(file.dataset, "MarkSuppressOnClose"):
+            file.dataset.MarkSuppressOnClose()
+        file.close()
 
 
 @contextmanager

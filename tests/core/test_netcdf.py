@@ -1,0 +1,108 @@
+from dataclasses import replace
+from datetime import date, datetime
+
+import numpy as np
+import pytest
+from osgeo import gdal
+
+from thermoscape.core.data.crs import same_crs
+from thermoscape.core.data.grid import Grid
+from thermoscape.core.data.intervals import Interval
+from thermoscape.core.data.labels import Label
+from thermoscape.core.data.raster_writer import RasterOutput, create_raster, write_raster
+from thermoscape.core.data.stack import Stack, read_bands
+from thermoscape.core.errors import Cancelled, InputError
+from thermoscape.core.feedback import SILENT
+from thermoscape.core.tiles import write_tiles
+from thermoscape.tests.granules import tile_grid
+from thermoscape.tests.support import utm_grid
+
+MONTHS = [Label("tmax", Interval.months(1997, month), "°C") for month in (1, 2, 4)]
+MIXED = [
+    Label("evi", Interval.days(date(2020, 1, 17), 16), "1"),
+    Label("elevation", unit="m"),
+    Label("longitude", unit="°"),
+    Label("lat"),
+    Label("evi", Interval.days(date(2020, 1, 1), 16), "1"),
+    Label("2m_año", Interval(datetime(1890, 7, 1, 10, 42), datetime(1890, 7, 1, 10, 47)), "K"),
+    *(Label("irradiation", Interval.months(2001, month, normal=True), "Wh/m²") for month in (1, 12)),
+]
+GRIDS = {
+    "utm": utm_grid(7, 5),
+    "geographic": Grid("EPSG:4326", -109.5, 41.75, 1 / 24, -1 / 24, 7, 5),
+    "past 180": Grid("EPSG:4326", 178, -15, 1, -1, 7, 5),
+    "all past 180": Grid("EPSG:4326", 250, -15, 1, -1, 7, 5),
+    "sinusoidal": tile_grid(18, 4, 6),
+    "feet": Grid("EPSG:2232", 3e6, 1.7e6, 100, -100, 7, 5),
+    "no CF projection": Grid("EPSG:28992", 1e5, 4e5, 100, -100, 7, 5),
+    "smallest": utm_grid(2, 2),
+}
+
+
+def values_for(labels, grid):
+    values = np.random.default_rng(0).normal(size=(len(labels), *grid.shape)).astype(np.float32)
+    values[0, 0, 0] = np.nan
+    return values
+
+
+@pytest.mark.parametrize("labels", [MONTHS, MONTHS[:1], MIXED, MIXED[1:2], MIXED[-2:]])
+@pytest.mark.parametrize("grid", GRIDS.values(), ids=GRIDS)
+def test_reads_back_with_names_intervals_and_units(tmp_path, labels, grid):
+    values = values_for(labels, grid)
+    write_raster(RasterOutput(tmp_path / "año 1.nc", labels), grid, values)
+    stack = Stack.open(tmp_path / "año 1.nc")
+    bands = {band.label: band for band in stack.bands}
+    assert set(bands) == set(labels)
+    assert same_crs(stack.grid.crs, grid.crs)
+    np.testing.assert_array_equal(read_bands([bands[label] for label in labels], grid), values)
+    assert [path.name for path in tmp_path.iterdir()] == ["año 1.nc"]
+
+
+def test_follows_cf(tmp_path):
+    grid = GRIDS["utm"]
+    write_raster(RasterOutput(tmp_path / "a.nc", MONTHS), grid, values_for(MONTHS, grid))
+    file = gdal.MultiDimInfo(str(tmp_path / "a.nc"), detailed=True)
+    arrays = file["arrays"]
+    assert file["attributes"]["Conventions"]["value"].startswith("CF-")
+    assert arrays["tmax"]["dimensions"] == ["/time", "/y", "/x"]
+    assert arrays["tmax"]["unit"] == "degC"
+    assert arrays["x"]["values"][:2] == [450_500, 451_500]
+    ends = np.array(arrays["time_bounds"]["values"], int).astype("datetime64[s]").astype("datetime64[D]")
+    assert ends.astype(str).tolist()[1:] == [["1997-02-01", "1997-03-01"], ["1997-04-01", "1997-05-01"]]
+    with gdal.Open(str(tmp_path / "a.nc")) as classic:
+        assert classic.GetMetadataItem("tmax#grid_mapping") == "transverse_mercator"
+        assert classic.GetGeoTransform() == grid.geotransform
+
+
+def test_is_written_tile_by_tile(tmp_path):
+    grid = utm_grid(600, 300)
+    values = values_for(MONTHS, grid)
+    write_tiles(
+        grid,
+        [RasterOutput(tmp_path / "a.nc", MONTHS)],
+        lambda tile: [values[(tile.bands, *tile.window.slices)]],
+        replace(SILENT, threads=2),
+        bands_at_once=2,
+        tile_shape=(200, 256),
+    )
+    np.testing.assert_array_equal(gdal.Open(str(tmp_path / "a.nc")).ReadAsArray(), values)
+
+
+def test_a_stopped_run_leaves_nothing(tmp_path):
+    with pytest.raises(Cancelled), create_raster(RasterOutput(tmp_path / "a.nc", MONTHS), GRIDS["utm"]):
+        raise Cancelled
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_copy_by_another_tool_keeps_its_months(tmp_path):
+    write_raster(RasterOutput(tmp_path / "a.nc", MONTHS), GRIDS["utm"], np.zeros((3, 5, 7)))
+    for name in ("b.tif", "b.nc"):
+        gdal.Translate(str(tmp_path / name), str(tmp_path / "a.nc"), srcWin=[1, 1, 3, 3]).Close()
+        assert [band.when for band in Stack.open(tmp_path / name).bands] == [label.when for label in MONTHS]
+
+
+def test_refusals(tmp_path):
+    with pytest.raises(InputError, match="one row"):
+        write_raster(RasterOutput(tmp_path / "a.nc", MONTHS), utm_grid(7, 1), np.zeros((3, 1, 7)))
+    with pytest.raises(InputError, match=r"\.tif or \.nc"):
+        write_raster(RasterOutput(tmp_path / "a.img", MONTHS), GRIDS["utm"], np.zeros((3, 5, 7)))
