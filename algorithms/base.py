@@ -16,12 +16,12 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QIcon
 
 from ..core.data.staging import all_or_nothing, check_destinations
-from ..core.errors import ThermoscapeError
+from ..core.errors import ThermoscapeError, missing_as_error
 from ..core.feedback import Feedback
 from ..core.threads import single_threaded_blas
 from ..core.translation import tr
 from .groups import Group
-from .parameters import Destination, Parameter, Result
+from .parameters import Destination, Parameter, RasterDestination, Result
 
 
 class Algorithm(QgsProcessingAlgorithm):
@@ -59,15 +59,23 @@ class Algorithm(QgsProcessingAlgorithm):
         for name, result in self.declared(Result).items():
             self.addOutput(result.definition(name))
 
+    def checkParameterValues(
+        self, parameters: dict[str, Any], context: QgsProcessingContext
+    ) -> tuple[bool, str]:
+        declared = self.declared(Parameter)
+        shown = {name: declared[name].for_checking(parameters[name]) for name in declared.keys() & parameters}
+        return super().checkParameterValues(shown, context)
+
     def prepareAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> bool:
-        """Layers may only be touched on this thread, so all values are copied here."""
+        """Layers may only be touched on this thread, so all inputs are copied here."""
         self.values: dict[str, Any] = {}
         self._refusal = ""
         try:
             for name, parameter in self.declared(Parameter).items():
-                self.values[name] = parameter.resolve(self, parameters, context)
+                if not isinstance(parameter, Destination):
+                    self.values[name] = parameter.resolve(self, parameters, context)
         except ThermoscapeError as error:
             # Raised here, the message would not reach a script that called the algorithm.
             self._refusal = str(error)
@@ -78,15 +86,17 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> dict[str, Any]:
         if self._refusal:
             raise QgsProcessingException(self._refusal)
+        # Only now: a background task forgets the layers to load that were noted before it started.
+        for name, destination in self.declared(Destination).items():
+            self.values[name] = destination.resolve(self, parameters, context)
         outputs = {name: self.values[name] for name in self.declared(Destination) if self.values[name]}
         inputs = [path for name, p in self.declared(Parameter).items() for path in p.files(self.values[name])]
+        core_feedback = _core_feedback(feedback, context, self.values.get("SCHEDULER", ""))
         try:
             check_destinations(outputs.values(), inputs)
-            # Loaded first, so that its threads are limited too.
-            import numpy  # noqa: F401
-
-            with all_or_nothing(), single_threaded_blas():
-                results = self._job(_core_feedback(feedback, context)) or {}
+            with missing_as_error(), all_or_nothing(), single_threaded_blas():
+                results = self._job(core_feedback) or {}
+                core_feedback.check()
         except ThermoscapeError as error:
             raise QgsProcessingException(str(error)) from None
         except MemoryError:
@@ -97,6 +107,17 @@ class Algorithm(QgsProcessingAlgorithm):
             ) from None
         feedback.setProgress(100)
         return {**{name: _plain(value) for name, value in results.items()}, **outputs}
+
+    def postProcessAlgorithm(
+        self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
+        present = getattr(self.provider(), "present", None)
+        for position, name in enumerate(self.declared(RasterDestination)):
+            if present and context.willLoadLayerOnCompletion(self.values.get(name, "")):
+                # The main result lies on top of its uncertainty.
+                context.layerToLoadOnCompletionDetails(self.values[name]).layerSortKey = -position
+                present(context, self.values[name])
+        return {}
 
     def createInstance(self) -> Algorithm:
         return type(self)()
@@ -126,7 +147,9 @@ class Algorithm(QgsProcessingAlgorithm):
         return self.provider().icon() if self.provider() else super().icon()
 
 
-def _core_feedback(feedback: QgsProcessingFeedback, context: QgsProcessingContext) -> Feedback:
+def _core_feedback(
+    feedback: QgsProcessingFeedback, context: QgsProcessingContext, scheduler: str
+) -> Feedback:
     allowed = next((n for n in (context.maximumThreads(), QgsApplication.maxThreads()) if n > 0), None)
     return Feedback(
         info=feedback.pushInfo,
@@ -134,6 +157,7 @@ def _core_feedback(feedback: QgsProcessingFeedback, context: QgsProcessingContex
         on_progress=lambda fraction: feedback.setProgress(100 * fraction),
         cancelled=feedback.isCanceled,
         threads=allowed or Feedback().threads,
+        scheduler=scheduler.strip(),
     )
 
 

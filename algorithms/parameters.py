@@ -5,6 +5,7 @@ The value of an optional parameter that was left empty is None, or an empty text
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -37,6 +38,8 @@ from ..core.translation import tr
 
 if TYPE_CHECKING:
     from ..core.data.raster_files import RasterFile
+
+_MOST_LAYERS = 20
 
 Value = TypeVar("Value")
 
@@ -79,6 +82,10 @@ class Parameter(Generic[Value]):
 
     def convert(self, value: Any) -> Value:
         return value
+
+    def for_checking(self, given: Any) -> Any:
+        """What QGIS is shown when it checks the value that the user gave."""
+        return given
 
     def files(self, value: Value) -> Sequence[str]:
         """The files that this input reads, which no output may replace."""
@@ -238,6 +245,8 @@ class _Raster(Parameter[Value]):
     qgis_type, qgis_getter = QgsProcessingParameterRasterLayer, "parameterAsRasterLayer"
 
     def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> Any:
+        if _variables(parameters.get(self.name)):
+            return _whole_file(parameters[self.name])
         layer = algorithm.parameterAsRasterLayer(parameters, self.name, context)
         if layer is None and (self.given(parameters) or not self.optional):
             raise InputError(
@@ -246,6 +255,9 @@ class _Raster(Parameter[Value]):
                 )
             )
         return None if layer is None else raster_file(layer)
+
+    def for_checking(self, given: Any) -> Any:
+        return next(iter(_variables(given)), given)
 
     def files(self, value: Any) -> Sequence[str]:
         return [value.path] if value else []
@@ -261,13 +273,29 @@ class OptionalRaster(_Raster["RasterFile | None"]):
 
 
 class Rasters(Parameter["list[RasterFile]"]):
-    qgis_type, qgis_getter = QgsProcessingParameterMultipleLayers, "parameterAsLayerList"
+    qgis_type = QgsProcessingParameterMultipleLayers
 
     def __init__(self, label: str, help: str, **options: Any) -> None:
         super().__init__(label, help, layerType=Qgis.ProcessingSourceType.Raster, **options)
 
-    def convert(self, value: list[QgsRasterLayer]) -> list[RasterFile]:
-        return [raster_file(layer) for layer in value]
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> list[RasterFile]:
+        given, files = parameters.get(self.name), []
+        plain = _plain_files(given, context.project())
+        for one in given if isinstance(given, list) else [given]:
+            if (isinstance(one, str) and one in plain) or _variables(one):
+                files.append(_whole_file(one))
+            else:
+                files += map(
+                    raster_file, algorithm.parameterAsLayerList({self.name: one}, self.name, context)
+                )
+        return files
+
+    def for_checking(self, given: Any) -> Any:
+        if isinstance(given, list):
+            plain = _plain_files(given, None)
+            rest = [one for one in given[1:] if not (isinstance(one, str) and one in plain)]
+            return [self.for_checking(one) for one in given[:1] + rest]
+        return next(iter(_variables(given)), given)
 
     def files(self, value: list[RasterFile]) -> Sequence[str]:
         return [file.path for file in value]
@@ -322,6 +350,39 @@ class Result:
 
 def wkt(crs: QgsCoordinateReferenceSystem) -> str:
     return crs.toWkt(Qgis.CrsWktVariant.PreferredGdal) if crs.isValid() else ""
+
+
+def _variables(given: Any) -> list[str]:
+    """Of a netCDF file with several, which we read although QGIS cannot open it as one layer."""
+    if not (isinstance(given, str) and given.lower().endswith(".nc") and os.path.isfile(given)):
+        return []
+    from ..core.data.raster_files import variables_of
+
+    try:
+        return variables_of(given)
+    except InputError:
+        return []
+
+
+def _plain_files(given: Any, project: Any) -> set[str]:
+    """Those of a long list on which QGIS has no settings. As layers, each would be slow and stay open."""
+    if not isinstance(given, list) or len(given) <= _MOST_LAYERS:
+        return set()
+    loaded = {os.path.realpath(layer.source()) for layer in project.mapLayers().values()} if project else ()
+    return {
+        one
+        for one in given
+        if isinstance(one, str)
+        and os.path.isfile(one)
+        and not os.path.exists(os.path.splitext(one)[0] + ".qml")
+        and os.path.realpath(one) not in loaded
+    }
+
+
+def _whole_file(path: Any) -> RasterFile:
+    from ..core.data.raster_files import RasterFile
+
+    return RasterFile(path)
 
 
 def raster_file(layer: QgsRasterLayer) -> RasterFile:

@@ -1,17 +1,23 @@
 """The Thermoscape entry in the Processing toolbox."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from qgis.core import QgsProcessingProvider
+from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
 from . import downscaling, interpolation, jobs, learning, satellite, stations, terrain, validation
+from .install_packages import InstallPackages
+from .shipped_models import TITLES, ShippedModel
 
 GROUPS = (jobs, stations, satellite, terrain, interpolation, learning, validation, downscaling)
 ICON = str(Path(__file__).parents[1] / "icon.svg")
 
 
 class Provider(QgsProcessingProvider):
+    present: Callable[[QgsProcessingContext, str], None] | None = None
+    """The desktop sets this, to hear of each raster that is about to be loaded."""
+
     def id(self) -> str:
         return "thermoscape"
 
@@ -28,12 +34,20 @@ class Provider(QgsProcessingProvider):
         for group in GROUPS:
             for algorithm in group.ALGORITHMS:
                 self.addAlgorithm(algorithm())
+        self.addAlgorithm(InstallPackages())
+        if QgsApplication.processingRegistry().providerById(self.id()):
+            self.add_models()
+
+    def add_models(self) -> None:
+        """Only once this provider is registered can a model find its steps."""
+        for key in TITLES:
+            self.addAlgorithm(ShippedModel(key))
 
     def supportedOutputRasterLayerExtensions(self) -> list[str]:
-        return ["tif"]
+        return ["tif", "nc"]
 
     def supportedOutputRasterLayerFormatAndExtensions(self) -> list[tuple[str, str]]:
-        return [("GTiff", "tif")]
+        return [("GTiff", "tif"), ("netCDF", "nc")]
 
     def supportedOutputVectorLayerExtensions(self) -> list[str]:
         return ["gpkg", "csv", "xlsx", "ods", "shp", "geojson"]

@@ -6,7 +6,7 @@ from ...core.errors import InputError
 from ...core.feedback import Feedback
 from ...core.learners.choices import RESIDUALS
 from ...core.mapping.catalogue import METHODS
-from ...core.translation import tr
+from ...core.translation import english, tr
 from .. import groups, learner_options
 from .. import parameters as p
 from ..base import Algorithm
@@ -53,6 +53,7 @@ class CompareMethods(LearnerInput, ValidationInput, SampleInput, Algorithm):
         tr("Columns to score as they are"),
         tr("Such as LST. Kelvin is converted to the values' unit."),
         optional=True,
+        advanced=True,
     )
     VALIDATION = validation()
     COORDINATES = p.Flag(
@@ -120,5 +121,5 @@ class CompareMethods(LearnerInput, ValidationInput, SampleInput, Algorithm):
             feedback=feedback.part(0.03, 1),
         ).comparison
         best = comparison.scores()[comparison.best]
-        results = {"BEST": comparison.best, "RMSE": best.rmse, "MAE": best.mae, "BIAS": best.bias}
+        results = {"BEST": english(comparison.best), "RMSE": best.rmse, "MAE": best.mae, "BIAS": best.bias}
         return {**results, "TABLES": self.TABLES or None}

@@ -1,3 +1,6 @@
+import os
+import subprocess
+
 import pytest
 from qgis.core import QgsProcessingFeedback
 
@@ -17,6 +20,14 @@ def provider(qgis_app, qgis_processing):
     plugin.initProcessing()
     yield plugin.provider
     plugin.unload()
+
+
+@pytest.fixture(scope="session")
+def headless(tmp_path_factory):
+    """The environment for `qgis_process`: a new profile, in which this checkout is enabled."""
+    environment = {**os.environ, "QGIS_CUSTOM_CONFIG_PATH": str(tmp_path_factory.mktemp("profile"))}
+    subprocess.check_output(["qgis_process", "plugins", "enable", "thermoscape"], env=environment)
+    return environment
 
 
 @pytest.fixture

@@ -1,0 +1,63 @@
+"""The files in models/, as entries of the toolbox."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsProcessingModelAlgorithm
+
+from ..core.translation import look_up, tr
+from .groups import MODELS
+
+FOLDER = Path(__file__).parents[1] / "models"
+TITLES = {
+    "overpasstemperature": tr("Air temperature at the overpass (Segura)"),
+    "monthlytemperature": tr("Monthly air temperature, learners compared (China)"),
+    "finelst": tr("MODIS LST to 30 m, validated (Heihe)"),
+    "mountainclimate": tr("Mountain climatology with zones (Pyrenees)"),
+}
+
+
+def model_file(key: str) -> str:
+    return str(FOLDER / f"{key}.model3")
+
+
+class ShippedModel(QgsProcessingModelAlgorithm):
+    """A plain model's title is also its name in scripts. This one has a key, which stays in any language."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__()
+        self.key = key
+        self.fromFile(model_file(key))
+        self.setHelpContent({name: look_up(text) for name, text in self.helpContent().items()})
+        for parameter in self.parameterDefinitions():
+            parameter.setDescription(look_up(parameter.description()))
+            parameter.setHelp(look_up(parameter.help()))
+            if parameter.type() == "enum":
+                parameter.setOptions([look_up(option) for option in parameter.options()])
+
+    def processAlgorithm(self, parameters: dict[str, Any], context: Any, feedback: Any) -> dict[str, Any]:
+        """For what a script leaves out, QGIS would take each step's default and not the model's."""
+        defaults = {
+            one.name(): one.defaultValue() for one in self.parameterDefinitions() if not one.isDestination()
+        }
+        return super().processAlgorithm({**defaults, **parameters}, context, feedback)
+
+    def createInstance(self) -> ShippedModel:
+        return ShippedModel(self.key)
+
+    def name(self) -> str:
+        return self.key
+
+    def displayName(self) -> str:
+        return TITLES[self.key]
+
+    def group(self) -> str:
+        return MODELS.title
+
+    def groupId(self) -> str:
+        return MODELS.key
+
+    def tags(self) -> list[str]:
+        return [word.strip() for word in tr("model, workflow, paper, example").split(",")]

@@ -1,0 +1,1 @@
+"""The Python packages that some methods need, and their installation beside QGIS's own."""

@@ -1,0 +1,208 @@
+"""The menu, the dialogs and what a result looks like once it is loaded."""
+
+import sys
+from datetime import date, datetime
+from types import SimpleNamespace
+from unittest.mock import MagicMock
+
+import numpy as np
+import pytest
+from qgis.core import (
+    Qgis,
+    QgsApplication,
+    QgsMapRendererSequentialJob,
+    QgsMapSettings,
+    QgsProcessingAlgRunnerTask,
+    QgsProcessingContext,
+    QgsProcessingOutputLayerDefinition,
+    QgsProject,
+    QgsRasterLayer,
+    QgsTemporalNavigationObject,
+)
+from qgis.PyQt.QtCore import QEventLoop, QSize, Qt, QTimer
+from qgis.PyQt.QtWidgets import QMenu
+
+from thermoscape.core.data.intervals import Interval
+from thermoscape.core.data.labels import Label
+from thermoscape.core.data.raster_writer import RasterOutput, write_raster
+from thermoscape.core.packages import catalogue, location
+from thermoscape.tests.support import COLORADO, read_tif, utm_grid
+from thermoscape.tests.wheels import offline, write_wheel
+from thermoscape.ui import palettes
+from thermoscape.ui.dates import cue
+from thermoscape.ui.menu import Menu
+from thermoscape.ui.packages_dialog import PackagesDialog
+from thermoscape.ui.styles import style
+
+GRID = utm_grid(6, 4)
+STATIONS = {"STATIONS": str(COLORADO / "monthly_1997.csv"), "DEM": str(COLORADO / "dem.tif")}
+
+
+@pytest.fixture
+def desktop(provider, qgis_new_project, monkeypatch):
+    iface, plugins, controller = MagicMock(), QMenu(), QgsTemporalNavigationObject()
+    iface.pluginMenu.return_value = plugins
+    iface.mapCanvas().temporalController.return_value = controller
+    menu = Menu(iface)
+    monkeypatch.setattr(provider, "present", menu.present)
+    yield SimpleNamespace(menu=menu, iface=iface, controller=controller)
+    menu.remove()
+    assert not plugins.actions()
+    QgsProject.instance().clear()
+
+
+def wait_for(signal):
+    loop = QEventLoop()
+    signal.connect(loop.quit)
+    QTimer.singleShot(90_000, loop.quit)
+    loop.exec()
+
+
+@pytest.fixture
+def run_as_dialog(desktop, provider, log, monkeypatch):
+    """In a background task, and then loaded by Processing's own code. Gives the project's layers by name."""
+    from processing.gui import Postprocessing
+
+    monkeypatch.setattr(Postprocessing, "iface", None)
+
+    def run(name, outputs, **parameters):
+        project, context, algorithm = QgsProject.instance(), QgsProcessingContext(), provider.algorithm(name)
+        context.setProject(project)
+        parameters |= {
+            key: QgsProcessingOutputLayerDefinition(path, project) for key, path in outputs.items()
+        }
+        task = QgsProcessingAlgRunnerTask(algorithm, parameters, context, log)
+        QgsApplication.taskManager().addTask(task)
+        wait_for(task.executed)
+        assert Postprocessing.handleAlgorithmResults(algorithm, context, log), log.textLog()
+        return {node.name(): node.layer() for node in project.layerTreeRoot().findLayers()}
+
+    return run
+
+
+def colours(layer):
+    return tuple(
+        item.color.name() for item in layer.renderer().shader().rasterShaderFunction().colorRampItemList()
+    )
+
+
+def test_results_load_named_coloured_and_ready_to_play(run_as_dialog, desktop):
+    temporary = dict.fromkeys(["OUTPUT", "UNCERTAINTY"], "TEMPORARY_OUTPUT")
+    layers = run_as_dialog("mapstations", temporary, **STATIONS, VALUE_FIELD="tmax", CELL_SIZE=20_000)
+    assert list(layers) == ["Maps: tmax", "Uncertainty: tmax"]
+    maps, uncertainty = layers.values()
+    assert (colours(maps), colours(uncertainty)) == (
+        palettes.TEMPERATURE.colours,
+        palettes.UNCERTAINTY.colours,
+    )
+    values = np.array(list(read_tif(maps.source()).values()))
+    ends = maps.renderer().classificationMin(), maps.renderer().classificationMax()
+    assert ends == pytest.approx(np.nanpercentile(values, [0.1, 99.9]), abs=0.01)
+    assert desktop.controller.totalFrameCount() == 12
+
+
+def test_each_variable_of_a_netcdf_file_is_loaded(run_as_dialog, tmp_path):
+    output = {"OUTPUT": str(tmp_path / "terrain.nc")}
+    layers = run_as_dialog("terrainpredictors", output, DEM=STATIONS["DEM"], VARIABLES=[0, 4])
+    assert {name: colours(layer) for name, layer in layers.items()} == {
+        "terrain: elevation": palettes.ELEVATION.colours,
+        "terrain: aspect": palettes.ASPECT.colours,
+    }
+
+
+def stack_layer(path, labels, values):
+    write_raster(RasterOutput(path, labels), GRID, np.ones((1, *GRID.shape)) * np.reshape(values, (-1, 1, 1)))
+    return QgsRasterLayer(str(path))
+
+
+def drawn(layer, frame):
+    settings = QgsMapSettings()
+    settings.setLayers([layer])
+    settings.setExtent(layer.extent())
+    settings.setOutputSize(QSize(6, 4))
+    settings.setIsTemporal(True)
+    settings.setTemporalRange(frame)
+    job = QgsMapRendererSequentialJob(settings)
+    job.start()
+    job.waitForFinished()
+    return job.renderedImage().pixelColor(3, 2).name()
+
+
+@pytest.mark.parametrize("suffix", ["tif", "nc"])
+def test_each_frame_shows_its_own_date(qgis_app, tmp_path, suffix):
+    days = [Label("rain", Interval.days(date(2020, 3, day)), "mm") for day in (1, 2, 9)]
+    layer, controller = stack_layer(tmp_path / f"a.{suffix}", days, [0, 50, 0]), QgsTemporalNavigationObject()
+    style(layer)
+    cue(controller, layer)
+    frames = map(controller.dateTimeRangeForFrameNumber, range(controller.totalFrameCount()))
+    dry, *_, wet = palettes.RAIN.colours
+    assert [drawn(layer, frame) for frame in frames] == [dry, wet, dry]
+
+
+def test_a_playing_controller_is_left_alone(qgis_app, tmp_path):
+    layer = stack_layer(tmp_path / "a.tif", [Label("t", Interval.months(2020, m)) for m in (1, 2)], [1, 2])
+    controller = QgsTemporalNavigationObject()
+    controller.setNavigationMode(Qgis.TemporalNavigationMode.Animated)
+    before = controller.temporalExtents()
+    style(layer)
+    cue(controller, layer)
+    assert controller.temporalExtents() == before
+
+
+def test_the_menu_styles_the_series_of_the_band_that_is_shown(desktop, tmp_path):
+    labels = [Label(name, Interval.months(2020, month)) for month in (1, 2) for name in ("ndvi", "zone")]
+    layer = stack_layer(tmp_path / "a.tif", labels, [0.2, 1, 0.8, 3])
+    style(layer)
+    assert colours(layer) == palettes.VEGETATION.colours
+    layer.renderer().setInputBand(4)
+    desktop.iface.layerTreeView().selectedLayers.return_value = [layer]
+    desktop.menu.style_selected()
+    assert [entry.value for entry in layer.renderer().classes()] == [1, 2, 3]
+    ranges = layer.temporalProperties().fixedRangePerBand()
+    assert {band: span.begin().date().toPyDate().month for band, span in ranges.items()} == {2: 1, 4: 2}
+
+
+@pytest.mark.parametrize("value", [np.nan, 5])
+def test_empty_and_constant_rasters_can_be_styled(qgis_app, tmp_path, value):
+    layer = stack_layer(tmp_path / "a.tif", [Label("lst", Interval.days(datetime(2020, 1, 1)), "K")], [value])
+    style(layer)
+    assert layer.renderer().classificationMin() < layer.renderer().classificationMax()
+    assert not layer.temporalProperties().isActive()
+
+
+@pytest.mark.parametrize("entry", ["Colorado", "simulated"])
+def test_the_samples_are_ready_to_run(desktop, run, monkeypatch, entry):
+    opened = []
+    monkeypatch.setattr(desktop.menu, "open_algorithm", lambda *call: opened.append(call))
+    next(action for action in desktop.menu.menu.actions() if entry in action.text()).trigger()
+    [(name, parameters)] = opened
+    bands = read_tif(run(name, **parameters, OUTPUT="TEMPORARY_OUTPUT")["OUTPUT"])
+    assert len(bands) == {"Colorado": 12, "simulated": 1}[entry]
+
+
+def test_the_dialog_installs_what_is_ticked(provider, tmp_path, monkeypatch):
+    for key, value in offline(tmp_path).items():
+        monkeypatch.setenv(key, value)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setattr(location, "_folder", None)
+    location.use_profile(tmp_path)
+    catalogue.PACKAGES.append(catalogue.Package("ticked", "ticked", "Testing"))
+    try:
+        dialog = PackagesDialog()
+
+        def last_row():
+            return dialog.table.topLevelItem(dialog.table.topLevelItemCount() - 1)
+
+        def install():
+            dialog.install_button.click()
+            wait_for(dialog.task.executed)
+            return last_row().text(1)
+
+        assert not dialog.install_button.isEnabled()
+        last_row().setCheckState(0, Qt.CheckState.Checked)
+        assert install() == "Missing"
+        assert "Nothing was installed" in dialog.log.toPlainText()
+        write_wheel(tmp_path, "ticked", "1.0")
+        assert install() == "Installed"
+    finally:
+        catalogue.PACKAGES.pop()

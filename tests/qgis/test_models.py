@@ -1,0 +1,85 @@
+"""The shipped models, each through `qgis_process` with temporary intermediate outputs."""
+
+import csv
+import json
+import subprocess
+
+import numpy as np
+import pytest
+
+from thermoscape.algorithms.shipped_models import FOLDER, TITLES
+from thermoscape.tests import simulated_downloads
+from thermoscape.tests.support import COLORADO, read_tif
+
+SAMPLE = {"STATIONS": COLORADO / "monthly_1997.csv", "DEM": COLORADO / "dem.tif", "CELL_SIZE": 12_000}
+
+
+@pytest.fixture
+def run_model(provider, headless, tmp_path):
+    def run(name, **inputs):
+        for output in provider.algorithm(name).destinationParameterDefinitions():
+            suffix = "csv" if output.type() == "vectorDestination" else output.defaultFileExtension()
+            inputs[output.name()] = tmp_path / f"{output.name()}.{suffix}"
+        request = json.dumps({"inputs": inputs}, default=str)
+        command = ["qgis_process", "run", f"thermoscape:{name}", "-"]
+        done = subprocess.run(command, input=request, env=headless, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr + done.stdout[-3000:]
+
+    return run
+
+
+def rows_of(path):
+    with open(path, encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+def test_every_file_is_a_valid_model_in_the_toolbox(provider):
+    assert {path.stem for path in FOLDER.glob("*.model3")} == set(TITLES)
+    provider.refreshAlgorithms()
+    for name in TITLES:
+        model = provider.algorithm(name).create()
+        assert model.id() == f"thermoscape:{name}" and model.validate() == (True, [])
+        for step in model.childAlgorithms().values():
+            assert all(map(step.algorithm().parameterDefinition, step.parameterSources())), step.childId()
+
+
+def test_overpass_temperature(run_model, tmp_path):
+    simulated_downloads.write_colorado(tmp_path)
+    inputs = {**SAMPLE, "STATIONS": tmp_path / "overpass.csv", "FOLDER": tmp_path / "downloads"}
+    run_model("overpasstemperature", **inputs, VALUE_FIELD="temperature")
+    maps = read_tif(tmp_path / "maps.tif")
+    assert list(maps) == [f"temperature_{day}" for day in simulated_downloads.DAYS]
+    rows = rows_of(tmp_path / "overpass.csv")
+    observed = np.reshape([float(row["temperature"]) for row in rows], (len(maps), -1)).mean(axis=1)
+    np.testing.assert_allclose([np.nanmean(band) for band in maps.values()], observed, atol=1)
+    assert "lst_day_terra" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_monthly_temperature(run_model, tmp_path):
+    run_model("monthlytemperature", **SAMPLE, VALUE_FIELD="tmax")
+    assert len(read_tif(tmp_path / "maps.tif")) == 12
+    ranking = rows_of(tmp_path / "ranking.csv")
+    assert len(ranking) == 4 and float(ranking[0]["rmse"]) < 1.3
+    report = (tmp_path / "report.html").read_text("utf-8").lower()
+    assert "season" in report and "zone" in report
+
+
+def test_fine_lst(run_model, tmp_path):
+    scene = simulated_downloads.write_scene(tmp_path)
+    run_model("finelst", MODIS=tmp_path / "modis", LANDSAT=tmp_path / "landsat", DEM=tmp_path / "dem_30m.tif")
+    [lst] = read_tif(tmp_path / "fine_lst.tif").values()
+    rmse = np.sqrt(np.nanmean((lst - scene.lst) ** 2))
+    # Much less would mean that Landsat's own LST had served as a predictor.
+    assert 0.3 < rmse < scene.lst.std() / 2
+    assert float(rows_of(tmp_path / "scores.csv")[0]["rmse"]) == pytest.approx(rmse, abs=0.01)
+
+
+def test_mountain_climate(run_model, tmp_path):
+    run_model("mountainclimate", **SAMPLE, TEMPERATURE_FIELD="tmax", PRECIPITATION_FIELD="precipitation")
+    [zones] = read_tif(tmp_path / "zones.tif").values()
+    warmth = np.mean(list(read_tif(tmp_path / "temperature.tif").values()), axis=0)
+    by_zone = [warmth[zones == zone].mean() for zone in range(1, int(np.nanmax(zones)) + 1)]
+    assert len(by_zone) > 1 and by_zone == sorted(by_zone)
+    assert np.nanmin(list(read_tif(tmp_path / "precipitation.tif").values())) >= 0
+    for variable in ("temperature", "precipitation"):
+        assert "zone" in (tmp_path / f"{variable}_report.html").read_text("utf-8").lower()

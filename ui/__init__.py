@@ -1,0 +1,1 @@
+"""What only the desktop needs. Runs without a window never import it."""

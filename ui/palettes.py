@@ -1,0 +1,59 @@
+"""Which colours suit a band, judged by its name and unit."""
+
+import re
+from typing import NamedTuple
+
+from ..core.data.labels import Label
+
+
+class Palette(NamedTuple):
+    colours: tuple[str, ...]
+    """From low to high, evenly spaced."""
+    limits: tuple[float, float] | None = None
+    """Where they do not come from the values."""
+    classes: bool = False
+
+
+def _colours(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+TEMPERATURE = Palette(_colours("#27348b #3f7fbf #8fc3dd #dcedf0 #fdeaa8 #f9ad5f #e45c38 #9c1127"))
+RAIN = Palette(_colours("#fbf8dc #cde8b5 #7cc9b9 #35a0c2 #2360a9 #131f5e"))
+UNCERTAINTY = Palette(_colours("#fbf6fa #d9c7e6 #ae89c9 #7f4aa5 #44106b"))
+VEGETATION = Palette(_colours("#9b6a35 #e3d19a #b3d27a #4f9f4a #0b4d26"))
+ELEVATION = Palette(_colours("#4f8f5b #b5c882 #e6d49c #b98f5e #85634f #f5f2f0"))
+SUNSHINE = Palette(_colours("#1c1140 #73226f #c9424d #f58f22 #f9f3a0"))
+CLOUD = Palette(_colours("#2c6fb3 #f4f4f4"), (0, 100))
+ASPECT = Palette(_colours("#33518f #63b39a #f4e28c #c8665a #33518f"), (0, 360))
+MARKS = Palette(_colours("#d95f45 #e9f0e6"), (0, 1), classes=True)
+FILLED = MARKS._replace(colours=MARKS.colours[::-1])
+ZONES = Palette(
+    _colours(
+        "#4477aa #ee6677 #228833 #ccbb44 #66ccee #aa3377 #ee8833 #44aa99 #882255 #999933 #332288 #bbbbbb"
+    ),
+    classes=True,
+)
+OTHER = Palette(_colours("#40135a #3b528b #21918c #5ec962 #f6e626"))
+
+# The first that matches the name and the unit, written as "name [unit]".
+_RULES = (
+    (r"_sd \[", UNCERTAINTY),
+    (r"_count \[", OTHER),
+    (r"_filled \[", FILLED),
+    (r"applicab", MARKS),
+    (r"(^|_)zones?( |_)", ZONES),
+    (r"\[(K|°C|°F)\]", TEMPERATURE),
+    (r"\[(mm|in)\b|precip|rain|prcp|^twi ", RAIN),
+    (r"\[Wh?/m²\]", SUNSHINE),
+    (r"^(ndvi|evi|savi|vegetation)", VEGETATION),
+    (r"^elevation ", ELEVATION),
+    (r"^cloud_fraction ", CLOUD),
+    (r"^aspect ", ASPECT),
+    (r"^(lst|temp|t_?(min|max|mean|avg))", TEMPERATURE),
+)
+
+
+def palette_for(label: Label) -> Palette:
+    text = f"{label.name} [{label.unit}]"
+    return next((palette for pattern, palette in _RULES if re.search(pattern, text)), OTHER)
