@@ -48,6 +48,7 @@ ALBEDO = Encoding(1e-3, 0, (32767,), 0, 1)
 MODIS_REFLECTANCE = Encoding(1e-4, 0, (-28672, -1000), -0.01, 1.6)
 LANDSAT_REFLECTANCE = Encoding(2.75e-5, -0.2, (0,), -0.19, 1.61)
 LANDSAT_LST = Encoding(0.00341802, 149, (0,), 149.5, 400, "K")
+_FLAGS = Encoding(1, 0, (), 0, 65535)
 
 
 def as_published(band: Band, encoding: Encoding) -> Band:
@@ -63,10 +64,42 @@ def decode(series: Sequence[Band], encoding: Encoding, samples: Sequence[Floats]
         for given, band, numbers in zip(series, decoded, samples)
         if band.offset == ZERO_CELSIUS and "c" not in given.label.unit.lower()
     ]
-    for low, high in _TWICE_SCALED_LST:
-        if celsius and all(low <= values.min() and values.max() <= high for _, values in celsius):
-            raise _unexplained(*celsius[0], encoding)
+    if celsius and like_twice_scaled(np.concatenate([numbers for _, numbers in celsius])):
+        raise _unexplained(*celsius[0], encoding)
     return decoded
+
+
+def like_twice_scaled(celsius: Floats) -> bool:
+    return any(low <= celsius.min() and celsius.max() <= high for low, high in _TWICE_SCALED_LST)
+
+
+def like_tenths(band: Band, values: Floats) -> bool:
+    """Whether values of the size of kelvin are more likely whole tenths of a degree Celsius."""
+    low, high = np.percentile(values, [10, 90])
+    return band.integer and band.scale == 1 and bool(high - low > 35 or low < 230 or high > 340)
+
+
+def is_rounded(values: Floats) -> bool:
+    """To tenths, so that some may be exactly 0. Otherwise a 0 is what an export wrote into an empty cell."""
+    return bool((abs(values - values.round(1)) < 1e-4).all())
+
+
+def decode_flags(band: Band, encoding: Encoding, check: Callable[[], object]) -> Band:
+    """A quality layer set to give its codes, also if it was scaled together with values of this encoding."""
+    raw = replace(band, scale=1.0, offset=0.0)
+    if band.integer:
+        return raw
+    numbers = _sample([band], _FLAGS, check)
+    for scale, offset in ((1.0, 0.0), (encoding.scale, encoding.offset), (encoding.scale, -ZERO_CELSIUS)):
+        codes = (numbers - offset) / scale
+        if (abs(codes - codes.round()) < 0.02).all() and (abs(codes) <= _FLAGS.high + 1).all():
+            return replace(raw, scale=1 / scale, offset=-offset / scale)
+    raise InputError(
+        tr(
+            "The quality layer '{band}' in {path} holds fractions, so its flags are lost. "
+            "Export it again without scaling or averaging, and resample it by nearest neighbour only."
+        ).format(band=band.name, path=band.path)
+    )
 
 
 def _decoded(band: Band, encoding: Encoding, numbers: Floats) -> Band:
@@ -76,10 +109,10 @@ def _decoded(band: Band, encoding: Encoding, numbers: Floats) -> Band:
     # An overpass time of 15 is 1.5 h, but one of 15.3 has been scaled already.
     readings = [*scaled, (1.0, 0.0)] if (numbers % 1 == 0).all() else [(1.0, 0.0), *scaled]
     if encoding.unit == "K":
-        readings.append((1.0, ZERO_CELSIUS))
+        readings = [*(scaled if like_tenths(band, numbers) else readings), (1.0, ZERO_CELSIUS)]
     for scale, offset in readings:
         if explains(encoding, numbers * scale + offset, band.integer and scale < 1):
-            return _with(band, encoding, scale, offset)
+            return _with(band, encoding, scale, offset, zeros=scale >= 1 and is_rounded(numbers))
     raise _unexplained(band, numbers, encoding)
 
 
@@ -91,11 +124,19 @@ def explains(encoding: Encoding, values: Floats, scaled_once: bool = False) -> b
     return bool(inside.mean() >= 0.9 and abs(values).max() > least)
 
 
-def _with(band: Band, encoding: Encoding, scale: float, offset: float) -> Band:
+def without_fill(band: Band, encoding: Encoding) -> Band:
+    """For a band that gives physical values: without the product's fill values, scaled along with the rest."""
+    slack = encoding.scale / 10
+    scaled = (fill * encoding.scale + encoding.offset for fill in encoding.fill)
+    return replace(band, nodata=(*band.nodata, *((value - slack, value + slack) for value in scaled)))
+
+
+def _with(band: Band, encoding: Encoding, scale: float, offset: float, *, zeros: bool = False) -> Band:
     slack = encoding.scale / 2
     impossible = ((-np.inf, encoding.low - slack), (encoding.high + slack, np.inf))
     # Earth Engine writes 0 into masked cells, and declares no nodata value.
-    undeclared = (0,) if scale < 1 and not band.fill else ()
+    undeclared = () if zeros or band.fill else (0,)
+    band = band if scale < 1 else without_fill(band, encoding)
     return replace(
         band,
         label=replace(band.label, unit=encoding.unit),
@@ -138,7 +179,7 @@ def _sample(bands: Sequence[Band], encoding: Encoding, check: Callable[[], objec
     grid = bands[0].grid
     fills = np.array([*encoding.fill, *_COMMON_FILLS], float)
     if not bands[0].integer:
-        scaled = np.array(encoding.fill) * encoding.scale + encoding.offset
+        scaled = fills * encoding.scale + encoding.offset
         fills = np.concatenate([fills, scaled, [-ZERO_CELSIUS]])
     windows = sorted(
         grid.windows(_SAMPLE_SIDE, _SAMPLE_SIDE),

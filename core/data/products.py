@@ -75,7 +75,7 @@ def day_and_night(resolution: str, time: Encoding = encodings.VIEW_TIME) -> tupl
         layer
         for part in ("day", "night")
         for layer in _lst(
-            part, f"lst_{part}_{resolution}", f"{part}_view_time", time, Flags(f"qc_{part}", "lst")
+            part, f"lst_{part}(?:_{resolution})?", f"{part}_view_time", time, Flags(f"qc_{part}", "lst")
         )
     )
 

@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 from ..errors import InputError
 from ..translation import tr
 from . import encodings
-from .encodings import ZERO_CELSIUS, Encoding, decode, explains, sample_numbers
+from .encodings import ZERO_CELSIUS, Encoding, decode, explains, like_tenths, sample_numbers, without_fill
 from .products import code_in, mentions, product_of
 from .raster_files import Band
 
@@ -60,8 +60,15 @@ def _scaled(series: Sequence[Band]) -> Sequence[Band]:
     known = [layer.encoding for layer in layers if mentions(first.name, f"(?:{layer.pattern}){_END}")]
     known += [encoding for pattern, encoding in _PRODUCT_LAYERS.items() if re.search(pattern, first.name)]
     if known:
-        decoded = decode(series, known[0], sample_numbers(series, known[0]))
-        return [given if band.offset == ZERO_CELSIUS else band for given, band in zip(series, decoded)]
+        samples = sample_numbers(series, known[0])
+        decoded = decode(series, known[0], samples)
+        if any(band.offset != ZERO_CELSIUS for band, numbers in zip(decoded, samples) if numbers.size):
+            return decoded
+        # A series that is all in Celsius stays so.
+        return [
+            _celsius(replace(given, fill=band.fill)) if band.offset == ZERO_CELSIUS else band
+            for given, band in zip(series, decoded)
+        ]
     for pattern, encoding in _COMMON_NAMES.items():
         if mentions(first.name, pattern):
             return _if_unmistakable(series, encoding)
@@ -70,15 +77,25 @@ def _scaled(series: Sequence[Band]) -> Sequence[Band]:
 
 
 def _if_unmistakable(series: Sequence[Band], encoding: Encoding) -> list[Band]:
-    """Only values far too large or small to be physical in any unit are decoded, or refused."""
-    result = []
-    for band, numbers in zip(series, sample_numbers(series, encoding)):
+    """Values too large or small to be physical in any unit are decoded, or refused. So are all beside kelvin."""
+    result, samples = [], sample_numbers(series, encoding)
+    for band, numbers in zip(series, samples):
         values = numbers * band.scale + band.offset
         largest = abs(values).max() if values.size else 1
-        wrong = (largest > 1000 or largest < 2e-4) and not explains(encoding, values)
-        empty = band.integer and not values.size
-        result += decode([band], encoding, [numbers]) if wrong or empty else [band]
+        physical = values.size > 0 and explains(encoding, values)
+        wrong = (largest > 1000 or largest < 2e-4) and not physical
+        if encoding.unit == "K" and (wrong or (physical and not like_tenths(band, values))):
+            return decode(series, encoding, samples)
+        if wrong or (band.integer and not values.size):
+            result += decode([band], encoding, [numbers])
+        else:
+            result.append(_celsius(band) if encoding.unit == "K" else without_fill(band, encoding))
     return result
+
+
+def _celsius(band: Band) -> Band:
+    """Without the fill value of 0 K that was converted along with the rest."""
+    return replace(band, nodata=(*band.nodata, (-ZERO_CELSIUS - 0.02, -ZERO_CELSIUS + 0.02)))
 
 
 def _with_period(band: Band) -> Band:

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.grid import Window
-from .patterns import find_patterns, sampled
+from .patterns import YEAR, find_patterns, sampled
 from .pyramids import block_sums, blurred, interpolated, repeated, spread
 
 BLOCK_SIDE = 8
@@ -90,6 +90,8 @@ def _through_time(levels: Floats, trust: Floats, days: Floats) -> Floats:
     if len(seen) < 2:
         return np.full(len(days), levels[seen].sum())
     steps = np.maximum(np.diff(days[seen]), 1e-3)
+    cycle = _annual_cycle(levels, trust, days)
+    levels = levels - cycle
 
     def curve(weights: Floats, stiffness: float) -> Floats:
         links = stiffness * np.median(steps) / steps
@@ -104,7 +106,19 @@ def _through_time(levels: Floats, trust: Floats, days: Floats) -> Floats:
         return float(np.sum(misses))
 
     smooth = curve(trust[seen].astype(float), min((0.001, 0.3, 1, 3, 10), key=error))
-    return np.where(trust > 0, levels, np.interp(days, days[seen], smooth))
+    return cycle + np.where(trust > 0, levels, np.interp(days, days[seen], smooth))
+
+
+def _annual_cycle(levels: Floats, trust: Floats, days: Floats) -> Floats:
+    """Two harmonics; zero unless the seasons were seen more than once."""
+    seen = days[trust > 0]
+    if len(seen) < 12 or np.ptp(seen) < 1.25 * YEAR:
+        return np.zeros(len(days))
+    angles = 2 * np.pi / YEAR * np.outer(days, [1, 2])
+    terms = np.hstack([np.sin(angles), np.cos(angles)])
+    terms -= np.average(terms, axis=0, weights=trust)
+    weighted = terms.T * trust
+    return terms @ np.linalg.solve(weighted @ terms + 0.3 * trust.max() * np.eye(4), weighted @ levels)
 
 
 def fill(

@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..data.arrays import Booleans, Floats
+from ..data.encodings import Encoding, decode_flags
 from ..data.grid import Grid
 from ..data.intervals import Interval
 from ..data.products import Layout
 from ..data.raster_files import Band
 from ..data.stack import read_bands
+from ..feedback import Feedback
 from .quality import Rules, accepted
 
 
@@ -21,11 +23,17 @@ class Mask:
     band: Band
     layout: Layout
 
+    @classmethod
+    def of(cls, band: Band, layout: Layout, encoding: Encoding, feedback: Feedback) -> Mask:
+        """`encoding` is that of the values it belongs to."""
+        return cls(decode_flags(band, encoding, feedback.check), layout)
+
     def read(self, grid: Grid, rules: Rules) -> Booleans:
         # Some files declare 0, the best quality, as nodata, and some exports blank it.
-        raw = replace(self.band, scale=1.0, offset=0.0, fill=(), nodata=(), masked=False)
-        codes = read_bands([raw], grid, "nearest")[0]
+        codes = read_bands([replace(self.band, fill=(), nodata=(), masked=False)], grid, "nearest")[0]
         np.copyto(codes, 0, where=np.isnan(codes))
+        if not self.band.integer:
+            np.rint(codes, out=codes)
         return accepted(self.layout, rules).take(codes.astype(np.intp), mode="wrap")
 
 

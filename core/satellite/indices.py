@@ -17,11 +17,21 @@ from ..feedback import SILENT, Feedback
 from ..threads import in_parallel
 from ..tiles import Tile, write_tiles
 from ..translation import tr
-from .index_names import INDEX_BANDS, REFLECTANCE
+from .index_names import INDEX_BANDS
 
 Bands = Mapping[str, Floats]
 
-_SPELLINGS = {"nir": "nir|nir08", "swir1": "swir_?1|swir16", "swir2": "swir_?2|swir22"}
+# A band's number counts only beside the name of its sensor: Landsat 8 and 9, Landsat 4 to 7, or MODIS.
+_NUMBERED = "l[co]0[89]_.*sr_b{}|l[te]0[457]_.*sr_b{}|sur_refl_b0{}(?:_(?:aid)?[0-9]+)*"
+_SPELLINGS = {
+    "coastal": "coastal",
+    "blue": "blue|" + _NUMBERED.format(2, 1, 3),
+    "green": "green|" + _NUMBERED.format(3, 2, 4),
+    "red": "(?<!infra_)red|" + _NUMBERED.format(4, 3, 1),
+    "nir": "nir|nir08|near_infra_?red|" + _NUMBERED.format(5, 4, 2),
+    "swir1": "swir_?1|swir16|" + _NUMBERED.format(6, 5, 6),
+    "swir2": "swir_?2|swir22|" + _NUMBERED.format(7, 7, 7),
+}
 _HIGHEST_TYPICAL_REFLECTANCE = 1.6
 _SAMPLED_TILES = 12
 
@@ -67,8 +77,8 @@ def ndvi_range(ndvi: Floats) -> tuple[float, float]:
 def reflectance_names(names: Collection[str]) -> dict[str, str]:
     """Which of `names` is each reflectance band: its own name, or the only one that ends in it."""
     found = {}
-    for band in ("coastal", *REFLECTANCE):
-        matches = [name for name in names if re.search(rf"(^|_)({_SPELLINGS.get(band, band)})$", name)]
+    for band, spellings in _SPELLINGS.items():
+        matches = [name for name in names if re.search(rf"(^|_)({spellings})$", name)]
         if band in names or len(matches) == 1:
             found[band] = band if band in names else matches[0]
     return found

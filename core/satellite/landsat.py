@@ -11,9 +11,10 @@ from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..translation import tr
 from .granules import Granule, Mask, renamed, some
+from .index_names import REFLECTANCE
 from .mosaic import NATIVE, Area, write_mosaic
 from .quality import DEFAULT_RULES, Rules
-from .scenes import REFLECTANCE, file_name, only_band, report_versions, scene_day, warn_of_gaps
+from .scenes import file_name, only_band, report_versions, scene_day, warn_of_gaps
 
 _THEMATIC_MAPPER = dict(
     zip((*REFLECTANCE, "lst"), ("SR_B1", "SR_B2", "SR_B3", "SR_B4", "SR_B5", "SR_B7", "ST_B6"))
@@ -62,7 +63,8 @@ def import_landsat(
                 bands.append(renamed(decode([band], encoding, samples)[0], name))
         missing = [layer for layer in layers.values() if layer not in files]
         warn_of_gaps(scene, missing, "" if "QA_PIXEL" in files else "QA_PIXEL", feedback)
-        masks = (Mask(only_band(files["QA_PIXEL"]), "landsat"),) if "QA_PIXEL" in files else ()
+        quality = [only_band(files["QA_PIXEL"])] if "QA_PIXEL" in files else []
+        masks = tuple(Mask.of(band, "landsat", LANDSAT_REFLECTANCE, feedback) for band in quality)
         if bands:
             path = bands[0].path
             granules.append(Granule(path, scene_day(scene[-8:], path), bands[0].grid, tuple(bands), masks))

@@ -111,7 +111,7 @@ def _granules(found: Sequence[Found], join: bool, area: Area, feedback: Feedback
     granules: dict[object, Granule] = {}
     swaths = set()
     for (code, layer), entries in series.items():
-        masks = [_masks(entry, layer, flags) for entry in entries]
+        masks = [_masks(entry, layer, flags, feedback) for entry in entries]
         _check_quality(entries, layer, masks, feedback)
         for entry, band, when, own in zip(
             entries, _decoded(entries, layer, feedback), _periods(entries), masks
@@ -172,7 +172,9 @@ def _check_cell_sizes(firsts: Sequence[Found]) -> None:
             )
 
 
-def _masks(entry: Found, layer: Layer, flags: dict[tuple, list[Found]]) -> tuple[Mask, ...]:
+def _masks(
+    entry: Found, layer: Layer, flags: dict[tuple, list[Found]], feedback: Feedback
+) -> tuple[Mask, ...]:
     def belongs(other: Found) -> bool:
         if is_hdf(entry.file):
             return other.file == entry.file
@@ -182,7 +184,10 @@ def _masks(entry: Found, layer: Layer, flags: dict[tuple, list[Found]]) -> tuple
     for wanted in (layer.quality, layer.substitute):
         candidates = [(one, flags.get((entry.code, one, entry.band.when.start), ())) for one in wanted]
         masks = [
-            Mask(other.band, one.layout) for one, others in candidates for other in others if belongs(other)
+            Mask.of(other.band, one.layout, layer.encoding, feedback)
+            for one, others in candidates
+            for other in others
+            if belongs(other)
         ]
         if masks:
             return tuple(masks)
@@ -204,7 +209,7 @@ def _check_quality(
         )
     feedback.warn(
         tr(
-            "'{name}' comes without its quality layer, so clouds and poor values stay in ({path}). "
+            "'{name}' comes without a quality layer of its date and area, so clouds and poor values stay in ({path}). "
             "Add that layer to the download to have them removed."
         ).format(name=layer.name, path=lacking[0].file)
     )

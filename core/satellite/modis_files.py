@@ -56,15 +56,18 @@ def known_product(code: str, source: str) -> Product:
 def find_layers(
     file: str, assumed: str, kinds: Collection[str], scratch: Path, feedback: Feedback
 ) -> list[Found]:
-    """The layers of these `kinds` and their quality layers. `assumed` is the product, if the name has none."""
-    code = code_in(Path(file).name) or assumed
+    """The layers of these `kinds` and their quality layers. `assumed` is the product, if no name gives one."""
+    bands = [] if is_hdf(file) else [band for band in find_bands([RasterFile(file)]) if not band.ours]
+    code = code_in(" ".join([Path(file).name, *(band.name for band in bands[:1])])) or assumed
+    if assumed and code != assumed:
+        return []
     if is_hdf(file) and not code:
         raise InputError(
             tr("The name of {path} does not say which product it is. Name the product.").format(path=file)
         )
     product = known_product(code, file)
     layers = [layer for layer in product.layers if layer.kind in kinds]
-    pairs = _in_hdf(file, layers) if is_hdf(file) else _in_export(file, layers, scratch, feedback)
+    pairs = _in_hdf(file, layers) if is_hdf(file) else _in_export(file, bands, layers, scratch, feedback)
     for _, band in pairs:
         if not band.when.dated:
             raise InputError(
@@ -118,9 +121,8 @@ def _placed(band: Band, file: str) -> Band:
 
 
 def _in_export(
-    file: str, layers: Sequence[Layer], scratch: Path, feedback: Feedback
+    file: str, bands: Sequence[Band], layers: Sequence[Layer], scratch: Path, feedback: Feedback
 ) -> list[tuple[Layer | Flags, Band]]:
-    bands = [band for band in find_bands([RasterFile(file)]) if not band.ours]
     pairs = [(role, band) for band in bands for role in _roles(band.name, layers)]
     if not pairs and len(bands) == 1:
         pairs = [(role, bands[0]) for role in _roles(split_date(Path(file).stem)[0], layers)]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..data.arrays import Floats
 
+YEAR = 365.2425
 _MOST_PATTERNS = 8
 _MOST_CELLS = 3000
 _ROUNDS = 6
@@ -84,7 +85,11 @@ def find_patterns(values: Floats, weights: Floats, days: Floats, check: Callable
 
 
 def _nearness(days: Floats) -> Floats:
+    """In time and, for half as much, in the season of the other years."""
     step = max(float(np.median(np.diff(days))), 1e-3) if len(days) > 1 else 1.0
-    nearness = (1 + abs(days[:, None] - days) / (2 * step)) ** -4.0
+    apart = abs(days[:, None] - days)
+    years = np.round(apart / YEAR)
+    nearness = (1 + abs(apart - years * YEAR) / (2 * min(step, YEAR / 12))) ** -4.0
+    nearness[years > 0] *= 0.5 / max(years.max(), 1)
     np.fill_diagonal(nearness, 0)
     return nearness

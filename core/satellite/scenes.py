@@ -11,8 +11,6 @@ from ..feedback import Feedback
 from ..translation import tr
 from .granules import some
 
-REFLECTANCE = ("blue", "green", "red", "nir", "swir1", "swir2")
-
 
 def file_name(path: str) -> str:
     return PurePosixPath(path.replace("\\", "/")).name

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..data.encodings import Encoding, as_published, decode, sample_numbers
@@ -12,10 +13,12 @@ from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..translation import tr
 from .granules import Granule, Mask, renamed, some
+from .index_names import REFLECTANCE
 from .mosaic import NATIVE, Area, write_mosaic
 from .quality import DEFAULT_RULES, Rules
-from .scenes import REFLECTANCE, file_name, only_band, report_versions, scene_day, warn_of_gaps
+from .scenes import file_name, only_band, report_versions, scene_day, warn_of_gaps
 
+_ENCODING = Encoding(1e-4, 0, (0,), -0.1, 2)
 _SENTINEL_BANDS = dict(zip(REFLECTANCE, (("B02",), ("B03",), ("B04",), ("B08", "B8A"), ("B11",), ("B12",))))
 _SENTINEL_FILE = re.compile(
     r"(?:^|_)(?P<layer>B\d\d|B8A|SCL)(?:_(?P<cell>\d\d)m)?\.(?:jp2|tiff?)$", re.IGNORECASE
@@ -53,7 +56,7 @@ def import_sentinel2(
         found = _sentinel_layers(versions[home], cell_size)
         missing = [name for name in REFLECTANCE if name not in found]
         warn_of_gaps(f"T{tile}_{moment}", missing, "" if "scl" in found else "SCL", feedback)
-        masks = (Mask(found.pop("scl"), "scl"),) if "scl" in found else ()
+        masks = (Mask.of(found.pop("scl"), "scl", _ENCODING, feedback),) if "scl" in found else ()
         if found:
             shift = _offset(home, files) if offset is None else offset
             bands = tuple(renamed(_reflectance(band, shift, feedback), name) for name, band in found.items())
@@ -111,7 +114,7 @@ def _offset(home: str, files: Sequence[str]) -> float:
 
 
 def _reflectance(band: Band, offset: float, feedback: Feedback) -> Band:
-    encoding = Encoding(1e-4, offset * 1e-4, (0,), -0.1, 2)
+    encoding = replace(_ENCODING, offset=offset * _ENCODING.scale)
     (numbers,) = sample_numbers([band], encoding, feedback.check)
     if not band.integer:
         return decode([band], encoding, [numbers])[0]

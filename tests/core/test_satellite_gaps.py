@@ -112,3 +112,18 @@ def test_refusals_and_cancel(tmp_path):
     with pytest.raises(Cancelled):
         fill_gaps(files[:1], tmp_path / "out.tif", feedback=Feedback(cancelled=lambda: True))
     assert not (tmp_path / "out.tif").exists()
+
+
+@pytest.mark.parametrize(
+    ("days", "blank"),
+    [
+        (np.arange(0, 1460, 16), np.s_[30:39]),
+        (np.add.outer(365 * np.arange(5), np.arange(90, 210, 16)).ravel(), [7, 16]),
+    ],
+)
+def test_dates_wholly_under_cloud_follow_the_other_years(tmp_path, days, blank):
+    level, swing = np.random.default_rng(0).uniform([0.3, 0.1], [0.5, 0.3], (20, 20, 2)).T
+    truth = level + swing * np.sin(2 * np.pi * (days[:, None, None] - 100) / 365.25)
+    gappy = truth.copy()
+    gappy[blank] = NAN
+    assert np.sqrt(np.mean((filled(tmp_path, gappy, days) - truth)[blank] ** 2)) < 0.025

@@ -198,6 +198,7 @@ def test_swath_cells_land_on_their_places(folder, clock, name):
         (np.float32([300, 280, 0, 290]), {}),
         (np.float32([300, 280, 0, 290]), {"scale": 0.02}),
         (np.float32([26.85, 6.85, -273.15, 16.85]), {}),
+        (np.float32([26.85, 6.85, 0, 16.85]), {}),
     ],
 )
 def test_appeears_lst_scaled_or_not(folder, values, tags):
@@ -221,6 +222,59 @@ def test_wrongly_scaled_values_are_refused_also_as_predictors(folder, name, valu
     for attempt in (lambda: imported(folder), lambda: Stack.open(path)):
         with pytest.raises(InputError, match=rf"{name}\.tif holds numbers"):
             attempt()
+
+
+@pytest.mark.parametrize("fill", [-0.3, 0, 3.2767])
+def test_fill_values_that_were_scaled_with_the_rest(folder, fill):
+    write_tif(folder / "NDVI_2020_001.tif", np.float32([0.51, fill, 0.22, -0.13]), ROW)
+    same(imported(folder), {"ndvi_2020-01-01": [0.51, NAN, 0.22, -0.13]})
+
+
+@pytest.mark.parametrize(
+    ("names", "stored", "scale", "offset", "expected"),
+    [
+        (["NDVI", "DetailedQA"], [INDEX, INDEX_QC], 1e-4, 0, {"ndvi_2020-01-01": GREENNESS}),
+        (["LST_Day", "QC_Day"], [LST, QC], 0.02, 0, {"lst_day_2020-01-01": KELVIN}),
+        (["LST_Day", "QC_Day"], [LST, QC], 0.02, -273.15, {"lst_day_2020-01-01": KELVIN}),
+    ],
+)
+def test_quality_layers_that_were_scaled_with_the_values(folder, names, stored, scale, offset, expected):
+    write_tif(
+        folder / "export_2020-01-01.tif", np.float32(np.array(stored) * scale + offset), ROW, names=names
+    )
+    same(imported(folder), expected)
+
+
+def test_an_averaged_quality_layer_is_refused(folder):
+    write_tif(folder / "a_2020-01-01.tif", np.float32([LST, QC / 7]), ROW, names=["LST_Day_1km", "QC_Day"])
+    with pytest.raises(InputError, match=r"a_2020-01-01\.tif holds fractions"):
+        imported(folder)
+
+
+def test_the_product_may_be_named_in_the_bands(folder):
+    names = [f"MYD11A2_061_2020_01_09_{layer}" for layer in ("LST_Day_1km", "QC_Day")]
+    write_tif(folder / "export.tif", np.array([LST, QC]), ROW, names=names)
+    same(imported(folder), {"lst_day_aqua_2020-01-09": KELVIN})
+
+
+def test_tenths_of_a_degree_are_not_taken_for_kelvin(folder):
+    write_tif(folder / "LST_Day_1km_2020_001.tif", np.int16([180, 250, 310, 220]), ROW)
+    with pytest.raises(InputError, match="holds numbers from 180 to 310"):
+        imported(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "dates", "expected"),
+    [
+        ("lst", [[300, 0, 280, 290], [26.85, 6.85, NAN, 0]], [[300, NAN, 280, 290], [300, 280, NAN, NAN]]),
+        ("lst", [[25, -273.15, 0, 12]], [[25, NAN, 0, 12]]),
+        ("LST_Day_1km", [[25.31, -273.15, 0, 12]], [[25.31, NAN, NAN, 12]]),
+        ("ndvi", [[0.5, -0.3, 0, -0.4]], [[0.5, NAN, 0, -0.4]]),
+    ],
+)
+def test_a_series_that_was_not_imported_has_one_unit_and_no_fill(folder, name, dates, expected):
+    files = [write_tif(folder / f"{name}_2020_00{n}.tif", np.float32(v), ROW) for n, v in enumerate(dates, 1)]
+    np.testing.assert_allclose(read_bands(Stack.open(*files).bands, ROW)[:, 0], expected, atol=1e-4)
 
 
 def test_an_index_stored_in_bytes_is_refused(folder):
@@ -288,7 +342,7 @@ def test_missing_quality_layers(folder):
         write_tif(folder / f"MOD11A1_LST_Day_1km_2020_00{day}.tif", LST, TILE)
     log = []
     assert len(imported(folder, log)) == 2
-    assert "without its quality layer" in log[0]
+    assert "without a quality layer" in log[0]
     write_tif(folder / "MOD11A1_QC_Day_2020_001.tif", QC, TILE)
     with pytest.raises(InputError, match=r"2020_002\.tif has no quality layer"):
         imported(folder)
