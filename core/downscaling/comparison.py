@@ -19,15 +19,15 @@ from ..data.table_writer import write_table
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..threads import in_parallel
-from ..translation import tr
+from ..translation import english, tr
 from ..validation.scores import Scores, scores_of, tally
 from . import inputs
-from .correction import Corrected, kelvin, on_grid, radiance, tiles
+from .correction import kelvin, on_grid, radiance, tiles
 from .lattice import Lattice
 from .options import Footprint, Settings
 from .overlay import Sums, add_into, overlay
 from .scene import Scene, TooFewCells
-from .sharpener import Sharpener
+from .sharpener import Sharpened, Sharpener
 from .uncertainty import Uncertainty
 
 _LEAST_CLEAR = 0.8
@@ -132,7 +132,7 @@ def compare_downscaling(
     with all_or_nothing():
         if output:
             columns = {
-                name: [getattr(row, name) for row in rows]
+                name: [english(getattr(row, name)) for row in rows]
                 for name in ("method", "date", "season", "land_cover")
             }
             for name in ("count", "bias", "mae", "rmse", "coverage"):
@@ -176,19 +176,18 @@ def _score_scene(
             sharpener = Sharpener(
                 scene, lattice, replace(settings, footprint=Footprint()), scratch, step.part(0, 0.3)
             )
-            corrected = sharpener.sharpen(coarse, step.part(0.3, 0.8)).map
-            for kind, (bilinear, restored) in _tallies(
-                reference, corrected, cover, step.part(0.8, 1)
-            ).items():
+            sharpened = sharpener.sharpen(coarse, step.part(0.3, 0.8), drop_clouds=False)
+            tallies = _tallies(reference, sharpened, cover, step.part(0.8, 1))
+            for kind, (bilinear, restored) in tallies.items():
                 totals[0, kind], totals[done + 1, kind] = bilinear, restored
     return totals
 
 
 def _tallies(
-    reference: _Reference, corrected: Corrected, cover: Band | None, feedback: Feedback
+    reference: _Reference, sharpened: Sharpened, cover: Band | None, feedback: Feedback
 ) -> dict[float, Floats]:
     """By class: of bilinear resampling, and of the corrected map."""
-    lattice, uncertainty = reference.lattice, Uncertainty(corrected)
+    lattice, corrected, uncertainty = reference.lattice, sharpened.map, Uncertainty(sharpened)
 
     def work(window: Window) -> dict[float, Floats]:
         grid, restored, sd = lattice.fine.part(window), corrected.read(window), uncertainty.read(window)

@@ -18,7 +18,7 @@ _LOCAL_FREEDOMS = (0.01, 0.04, 0.15, 0.6)
 
 
 class ContrastRegression(Regression):
-    finds_footprint = True
+    judges_image = True
 
     def __init__(self, *, classes: bool = True) -> None:
         """Classes need the mixture within each coarse cell, which coarse reflectance does not show."""
@@ -58,11 +58,10 @@ class ContrastRegression(Regression):
         if len(features.classes):
             classes = slice(len(features.members), None)
             effect = np.tensordot(ridge.coefficients[classes], training.means[classes], 1)
-            weights[tr("surface classes")] = float(effect[usable].std())
+            weights["surface classes"] = float(effect[usable].std())
         notes = (tr("The weights vary across the scene, because that foretold left-out patches better."),)
-        return Fit(
-            model.predict, model.on_cells(training.means, lattice.coarse), weights, notes * bool(local.any())
-        )
+        fitted = model.on_cells(training.means, lattice.coarse)
+        return Fit(model.predict, fitted, weights, notes * bool(local.any()), ridge.parameters)
 
 
 def _local_departures(products: Floats, ridge: Ridge, feedback: Feedback) -> Floats:

@@ -71,6 +71,8 @@ class Ridge:
     explained: float
     """The share of the contrasts' variance."""
     log_evidence: float
+    parameters: float
+    """How many coefficients the penalties leave, in effect."""
 
 
 def fit_ridge(products: Floats, count: int, groups: Sequence[str]) -> Ridge:
@@ -92,4 +94,4 @@ def fit_ridge(products: Floats, count: int, groups: Sequence[str]) -> Ridge:
         prior = (together @ coefficients**2 + _PRIOR_WEIGHT * typical) / (together @ learnt + _PRIOR_WEIGHT)
     complexity = np.log(freedom).sum() - np.linalg.slogdet(inverse)[1]
     log_evidence = -0.5 * float(count * math.log(variance) + complexity)
-    return Ridge(coefficients, freedom, variance, 1 - unexplained / total, log_evidence)
+    return Ridge(coefficients, freedom, variance, 1 - unexplained / total, log_evidence, float(learnt.sum()))

@@ -10,9 +10,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.arrays import Floats
+from ..data.encodings import ZERO_CELSIUS, is_rounded, like_tenths, like_twice_scaled
 from ..data.grid import Grid
 from ..data.intervals import DAY, UNDATED, Interval
 from ..data.labels import Label, plain_name
+from ..data.products import mentions
 from ..data.raster_files import Band
 from ..data.stack import Source, Stack
 from ..errors import InputError
@@ -25,7 +27,6 @@ from .scene import ELEVATION
 
 Series = dict[str, Sequence[Band]]
 
-ZERO_CELSIUS = 273.15
 _COLDEST, _HOTTEST = 170.0, 400.0
 _LST = re.compile(r"(^|_)(lst|st_b10|st_b6)(_|$)")
 _ANCILLARY = re.compile(r"(^|_)(qa|qc|quality|overpass|view_time|view_angle?|uncertainty|err|scl)(_|$)")
@@ -60,24 +61,31 @@ def output_label(band: Band) -> Label:
 def kelvin_offset(values: Floats, band: Band) -> float:
     """What turns this band into kelvin, judged by some of its `values`. Zeros may be undeclared fill."""
     known = values[np.isfinite(values) & (values != 0)]
-    typical = float(np.median(known)) if known.size else _COLDEST
-    # Tenths of a degree Celsius look like kelvin, but for their spread.
-    tenths = band.integer and band.scale == 1 and known.size and np.ptp(np.percentile(known, [10, 90])) > 45
-    if _COLDEST <= typical <= _HOTTEST and not tenths:
+    if not known.size:
         return 0.0
-    fahrenheit = plain_name(band.label.unit) in ("f", "degf", "deg_f", "fahrenheit", "degrees_fahrenheit")
-    if _COLDEST <= typical + ZERO_CELSIUS <= ZERO_CELSIUS + 85 and not (fahrenheit or tenths):
+    typical, unit = float(np.median(known)), plain_name(band.label.unit)
+    if _COLDEST <= typical <= _HOTTEST and not like_tenths(band, known):
+        return 0.0
+    fahrenheit = unit in ("f", "degf", "deg_f", "fahrenheit", "degrees_fahrenheit")
+    # An index, or LST that was scaled twice. A few cells of a cloudy image can be as uniform.
+    no_temperature = "c" not in unit and known.size > 50 and np.ptp(known) < 1.5 and like_twice_scaled(known)
+    if _COLDEST <= typical + ZERO_CELSIUS <= ZERO_CELSIUS + 85 and not (fahrenheit or no_temperature):
         return ZERO_CELSIUS
     raise InputError(
         tr(
-            "'{band}' has values around {typical:,.0f}, which is neither kelvin nor Celsius. If they are a product's "
-            "stored numbers, apply its scale (MODIS: times 0.02), or use the MODIS or Landsat importer."
-        ).format(band=band.label.description, typical=typical)
+            "'{band}' has values from {least:.5g} to {most:.5g}, which look like neither kelvin nor Celsius. "
+            "If they are a product's stored numbers, apply its scale once (MODIS: times 0.02), or use the MODIS "
+            "or Landsat importer."
+        ).format(band=band.label.description, least=known.min(), most=known.max())
     )
 
 
 def as_kelvin(values: Floats, offset: float) -> Floats:
-    """NaN for what no ground measures."""
+    """NaN for what no ground measures, and for zeros that stand for empty cells."""
+    if offset and (values == 0).any():
+        others = values[np.isfinite(values) & (values != 0)]
+        if not (is_rounded(others) and (abs(others) <= 2).any()):
+            values = np.where(values == 0, np.float32(np.nan), values)
     values = values + np.float32(offset)
     return np.where((values >= _COLDEST) & (values <= _HOTTEST), values, np.float32(np.nan))
 
@@ -89,12 +97,18 @@ def predictor_series(
     stack = Stack.open(*sources)
     usual = {name: band for band, name in reflectance_names(stack.names).items()}
     scene_files = {band.path for name in usual for band in stack.series(name)}
+    if (
+        "ndvi" not in stack.names
+        and len(ndvi := [name for name in stack.names if mentions(name, "ndvi")]) == 1
+    ):
+        usual[ndvi[0]] = "ndvi"
     taken = {(band.path, band.number) for band in without}
     series: Series = {}
     for name in stack.names:
         bands = stack.series(name)
         # A scene's own thermal band would make any later validation against it meaningless.
-        own_lst = _LST.search(name) and bands[0].path in scene_files
+        in_scene = bands[0].path in scene_files or f"{name.rpartition('_st_b')[0]}_sr_b4" in usual
+        own_lst = _LST.search(name) and in_scene
         if _ANCILLARY.search(name) or own_lst or any((band.path, band.number) in taken for band in bands):
             feedback.info(tr("'{name}' is not used as a predictor.").format(name=name))
         else:

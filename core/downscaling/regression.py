@@ -40,11 +40,13 @@ class Fit:
     weights: Mapping[str, float]
     """Each predictor's effect, in kelvin."""
     notes: tuple[str, ...] = ()
+    parameters: float = 0.0
+    """How many it has in effect, where that is known."""
 
 
 class Regression(ABC):
-    finds_footprint = False
-    """A poor model always favours a wider footprint, so only a good one may look for it."""
+    judges_image = False
+    """Only a good model may look for the footprint and for faulty cells: a poor one would blame its errors on them."""
 
     @abstractmethod
     def describe(self) -> str:

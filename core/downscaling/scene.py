@@ -55,6 +55,10 @@ class Scene:
         grid = self.grid.part(window)
         surface = {name: band for name, band in self.bands.items() if name != ELEVATION}
         layers = dict(zip(surface, read_bands(list(surface.values()), grid))) if surface else {}
+        if len(reflectance := [layers[name] for name in REFLECTANCE if name in layers]) > 1:
+            # Nothing is black in every band but the undeclared border of a scene.
+            black = np.logical_and.reduce([values == 0 for values in reflectance])
+            np.copyto(reflectance[0], np.nan, where=black)
         if ELEVATION in self.bands:
             layers.update(_terrain(read_bands([self.bands[ELEVATION]], grid.padded(1))[0], grid))
         if self.grid.size * len(layers) <= _KEPT_VALUES:

@@ -26,8 +26,9 @@ from .scene import Scene, TooFewCells
 from .structure import find_structure, footprint_means
 
 LEAST_CELLS = 16
-# The share of a coarse cell that the predictors must show for it to be learnt from.
-_LEAST_SEEN = 0.7
+# The share of a coarse cell that the predictors must show for it to be learnt from. The first is for
+# scenes with gaps all over, such as Landsat 7's stripes.
+_LEAST_SEEN = (0.5, 0.7)
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Sharpened:
     """The coarse cells that were learnt from."""
     faulty: int
     """Coarse cells that were left out of the fit as outliers."""
+    clouds: int
+    """Those of them that were so cold that the map is left empty there."""
 
 
 class Sharpener:
@@ -94,11 +97,12 @@ class Sharpener:
             layer.ravel()[:] = by_cell(layer, lattice.parts).ravel()
         return total.reshape(layers, lattice.parts**2, *lattice.coarse.padded(MARGIN).shape)
 
-    def sharpen(self, lst: Floats, feedback: Feedback) -> Sharpened:
+    def sharpen(self, lst: Floats, feedback: Feedback, *, drop_clouds: bool = True) -> Sharpened:
         """`lst` is in kelvin, on the lattice's coarse grid."""
         lattice, settings = self.lattice, self._settings
         seen = self._sums[0].sum(axis=0)[MARGIN:-MARGIN, MARGIN:-MARGIN] / lattice.fine_cells
-        clear = np.isfinite(lst) & (seen >= _LEAST_SEEN)
+        usual = np.percentile(seen[seen >= min(seen.max(), 0.1)], 75)
+        clear = np.isfinite(lst) & (seen >= np.clip(0.8 * usual, *_LEAST_SEEN))
         if clear.sum() < LEAST_CELLS:
             raise TooFewCells(
                 tr(
@@ -106,11 +110,13 @@ class Sharpener:
                     "Choose a clearer date or a larger area, and check that the rasters overlap."
                 ).format(count=int(clear.sum()), least=LEAST_CELLS)
             )
-        footprint = settings.footprint or (None if self.regression.finds_footprint else Footprint())
+        footprint = settings.footprint or (None if self.regression.judges_image else Footprint())
         groups = self._features.groups
         found = find_structure(lattice, self._sums, groups, lst, clear, footprint, settings.blur, feedback)
         means = footprint_means(self._sums, lattice.kernel(found.footprint, settings.blur))
-        usable = found.usable if self.regression.finds_footprint else clear
+        usable = found.usable if self.regression.judges_image else clear
+        clouds = found.clouds & ~usable & drop_clouds
+        lst = np.where(clouds, np.float32(np.nan), lst)
         training = Training(lattice, self._features, means, lst, usable, found.covariance)
         fit = self.regression.fit(training, feedback.part(0, 0.1))
         self._predict(fit, _limits(fit.fitted[usable]), feedback.part(0.1, 0.6))
@@ -126,7 +132,9 @@ class Sharpener:
             limits,
             feedback.part(0.6, 1),
         )
-        return Sharpened(corrected, fit, found.footprint, usable, int((clear & ~usable).sum()))
+        return Sharpened(
+            corrected, fit, found.footprint, usable, int((clear & ~usable).sum()), int(clouds.sum())
+        )
 
     def _predict(self, fit: Fit, limits: tuple[float, float], feedback: Feedback) -> None:
         def predict(tile: Window) -> None:

@@ -29,6 +29,8 @@ _SLIGHT_CELLS, _SLIGHT_METRES = 0.08, 75.0
 _CLEAR_GAIN = 7.0
 # Poor predictors always look better when they are blurred.
 _LEAST_EXPLAINED = 0.4
+# In kelvin.
+_CLOUD_DEPTH = 20.0
 
 
 def footprint_means(sums: Floats, kernel: Floats) -> Floats:
@@ -49,11 +51,23 @@ def outliers(residual: Floats) -> Booleans:
     return contrast > max(4 * float(np.nanpercentile(contrast, 75)), 2.0)
 
 
+def _clouds(lst: Floats, trend: Floats, means: Floats, usable: Booleans) -> Booleans:
+    """Cells far colder than both their surroundings and the predictors allow, on ground like any other."""
+    cold = ~usable
+    for values in (lst, lst - trend):
+        cold &= values < local_mean(np.where(usable, values, np.nan), 2.0) - _CLOUD_DEPTH
+    for layer in means if cold.any() else ():
+        low, high = layer[usable].min(), layer[usable].max()
+        cold &= abs(layer - (low + high) / 2) <= 0.75 * (high - low) + 0.1
+    return cold
+
+
 @dataclass(frozen=True)
 class Structure:
     footprint: Footprint
     covariance: Covariance
     usable: Booleans
+    clouds: Booleans
 
 
 class _Likelihood:
@@ -115,7 +129,7 @@ def find_structure(
     """Without a `footprint`, one is looked for."""
     chosen, covariance = footprint or Footprint(), Covariance(_SHORT_TERMS[2], _NOISES[1])
     means = footprint_means(sums, lattice.kernel(chosen, blur))
-    likelihood = _Likelihood(lattice, sums, groups, lst, usable, blur)
+    likelihood, clear = _Likelihood(lattice, sums, groups, lst, usable, blur), usable
     for _ in range(3):
         feedback.check()
         trend = np.tensordot(likelihood.fit(chosen, covariance)[1].coefficients, means, 1)
@@ -135,7 +149,7 @@ def find_structure(
             if telling and gain > _CLEAR_GAIN * max(likelihood.count / 200, 1):
                 # Too wide a footprint costs more than too narrow a one, since meeting it magnifies noise.
                 chosen, covariance = replace(found, sigma=round(0.85 * found.sigma)), refitted
-    return Structure(chosen, covariance, usable)
+    return Structure(chosen, covariance, usable, clear & _clouds(lst, trend, means, usable))
 
 
 def _best_covariance(

@@ -33,6 +33,7 @@ class Summary:
     method: str
     trained_on: int
     faulty: int
+    clouds: int
     explained: float
     """The share of the variance of local contrasts between coarse cells that the regression accounts for."""
     mismatch: float
@@ -52,6 +53,7 @@ class Summary:
             sharpener.regression.describe(),
             int(sharpened.usable.sum()),
             sharpened.faulty,
+            sharpened.clouds,
             float(1 - after / before) if before > 1e-8 else 0.0,
             sharpened.map.mismatch,
             sharpened.map.filled,
@@ -110,7 +112,7 @@ class Pictures:
     @classmethod
     def of(cls, summary: Summary, sharpened: Sharpened, feedback: Feedback) -> Pictures:
         corrected, lattice = sharpened.map, sharpened.map.lattice
-        layers: list[Callable[[Window], Floats]] = [corrected.read, Uncertainty(corrected).read]
+        layers: list[Callable[[Window], Floats]] = [corrected.read, Uncertainty(sharpened).read]
 
         def view(window: Window) -> View:
             step = math.ceil(max(window.height, window.width) / _PREVIEW_CELLS)

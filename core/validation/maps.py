@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from ..data.arrays import Floats
+from ..data.encodings import ZERO_CELSIUS
 from ..data.grid import Grid, Window
-from ..data.intervals import Interval, matching
+from ..data.intervals import Interval, Timeline
 from ..data.labels import plain_name
 from ..data.raster_writer import BLOCK
 from ..data.resampling import automatic, covering
@@ -28,7 +29,6 @@ from .map_pairs import at_map_periods
 from .scores import Scores, score, scores_of, tally
 
 _PLOTTED_PAIRS = 200_000
-_ZERO_CELSIUS = 273.15
 _CELSIUS, _KELVIN = (-90, 80), (183, 353)
 
 
@@ -163,7 +163,7 @@ def validate_on_raster(
         raise InputError(tr("The map and the reference do not overlap. Check their areas and their CRS."))
     grid = grid.part(window)
     shorter, longer = sorted((mapped.periods, reference.periods), key=lambda periods: periods[0].length)
-    periods = shorter if not longer[0].dated else [period for period in longer if matching(period, shorter)]
+    periods = shorter if not longer[0].dated else list(filter(Timeline(shorter).matching, longer))
     windows = grid.windows(2 * BLOCK, 8 * BLOCK)
     tasks = [(period, window) for period in periods for window in windows]
     step = max(grid.size * len(periods) // _PLOTTED_PAIRS, 1) | 1
@@ -220,8 +220,8 @@ def _kelvin_offset(observed: float, predicted: float, unit: str) -> float:
     low, high = sorted((observed, predicted))
     plausible = _CELSIUS[0] < low < _CELSIUS[1] and _KELVIN[0] < high < _KELVIN[1]
     return (
-        math.copysign(_ZERO_CELSIUS, apart)
-        if temperature and plausible and abs(abs(apart) - _ZERO_CELSIUS) < 25
+        math.copysign(ZERO_CELSIUS, apart)
+        if temperature and plausible and abs(abs(apart) - ZERO_CELSIUS) < 25
         else 0
     )
 

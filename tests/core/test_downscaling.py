@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from thermoscape.core.downscaling import correction, job
+from thermoscape.core.downscaling import correction, images, job
 from thermoscape.core.downscaling.job import downscale_lst
 from thermoscape.core.downscaling.options import Footprint, Settings
 from thermoscape.core.errors import Cancelled, InputError
@@ -160,6 +160,84 @@ def test_celsius_gives_the_same_kelvin(sharpen):
     np.testing.assert_allclose(sharpen(t4_means(TRUTH) - 273.15)[0]["lst"], sharpen()[0]["lst"], atol=0.02)
 
 
+@pytest.mark.parametrize("decimals", [0, 3])
+def test_undeclared_zeros_in_celsius_are_no_ice(sharpen, decimals):
+    celsius = (t4_means(TRUTH) - 273.15).round(decimals)
+    celsius[:3] = 0
+    lst = sharpen(celsius)[0]["lst"]
+    assert np.isnan(lst[: 3 * RATIO]).all() and rmse(lst) < 1.2
+
+
+def test_zero_is_a_temperature_among_whole_degrees_near_freezing(sharpen):
+    celsius = (t4_means(TRUTH) - TRUTH.mean()).round()
+    np.testing.assert_allclose(t4_means(sharpen(celsius)[0]["lst"]), celsius + 273.15, atol=0.01)
+
+
+def test_a_scenes_black_border_stays_empty(sharpen):
+    border = np.add(*np.indices(GRID.shape)) < 250
+    lst = sharpen(bands=np.where(border, np.float32(0), SCENE.reflectance))[0]["lst"]
+    np.testing.assert_array_equal(np.isnan(lst), border)
+    assert rmse(lst) < 1.1
+
+
+def test_a_scene_striped_like_landsat_7s_edge_is_enough(sharpen):
+    bands = SCENE.reflectance.copy()
+    bands[:, np.arange(GRID.height) % 12 < 4] = np.nan
+    assert rmse(sharpen(bands=bands)[0]["lst"]) < 1.5
+
+
+def test_unmasked_cloud_is_left_empty_but_a_cold_lake_is_not(sharpen):
+    truth, bands, lake = TRUTH.copy(), SCENE.reflectance.copy(), np.s_[240:264, 240:264]
+    truth[lake], bands[(..., *lake)] = 275, np.float32([0.3, 0.3, 0.2, 0.01, 0.01, 0.01])[:, None, None]
+    coarse = t4_means(truth)
+    coarse[3, 4:6] = 240
+    found, (summary,), warnings = sharpen(coarse, bands=bands)
+    np.testing.assert_array_equal(np.isnan(block_means(found["lst"])), coarse == 240)
+    assert summary.clouds == 2 and "as cloud" in warnings[0]
+    assert rmse(found["lst"][:200], truth[:200]) < 1.3
+
+
+@pytest.mark.parametrize(("scene", "numbers"), [("LC09", "234567"), ("LE07", "123457")])
+def test_landsat_files_as_downloaded_are_known_by_their_names(sharpen, tmp_path, scene, numbers):
+    layers = {f"SR_B{n}": (values + 0.2) / 2.75e-5 for n, values in zip(numbers, SCENE.reflectance)}
+    layers["ST_B10" if scene == "LC09" else "ST_B6"] = (TRUTH - 149) / 0.00341802
+    files = [
+        write_tif(
+            tmp_path / f"{scene}_L2SP_133033_20200715_20200912_02_T1_{name}.TIF", np.uint16(stored), GRID
+        )
+        for name, stored in layers.items()
+    ]
+    found, (named,), _ = sharpen(dem=None)
+    (summary,) = downscale_lst([tmp_path / "coarse.tif"], files, tmp_path / "raw.tif")
+    assert summary.weights.keys() == named.weights.keys()
+    assert rmse(read_tif(tmp_path / "raw.tif")["lst"], found["lst"]) < 0.1
+
+
+def test_tsharp_finds_the_ndvi_under_a_longer_name(sharpen):
+    red, nir = SCENE.reflectance[2:4]
+    options = {"bands": (nir - red) / (nir + red), "settings": Settings("tsharp")}
+    np.testing.assert_array_equal(
+        *(sharpen(names=[name], **options)[0]["lst"] for name in ("ndvi", "S2_NDVI"))
+    )
+
+
+@pytest.mark.parametrize(("unseen", "size"), [(0.15, 2), (1.0, 3), (3.0, 6)])
+def test_the_uncertainty_follows_what_the_predictors_miss(sharpen, tmp_path, unseen, size):
+    random = np.random.default_rng(0)
+    missed, weather = (ndimage.gaussian_filter(random.normal(size=GRID.shape), s) for s in (size, 60))
+    truth = ndimage.gaussian_filter(300 + 50 * SCENE.reflectance[2], 2.2)
+    truth += unseen * missed / missed.std() + 2 * weather / weather.std()
+    lst = sharpen(t4_means(truth), uncertainty=tmp_path / "sd.tif")[0]["lst"]
+    assert 0.5 < rmse(read_tif(tmp_path / "sd.tif")["lst"], 0) / rmse(lst, truth) < 2
+
+
+def test_scattered_clear_cells_have_an_uncertainty(sharpen, tmp_path):
+    coarse = np.full(COARSE.shape, np.nan)
+    coarse[::3, ::3] = t4_means(TRUTH)[::3, ::3]
+    lst = sharpen(coarse, uncertainty=tmp_path / "sd.tif")[0]["lst"]
+    assert np.mean((abs(lst - TRUTH) < 1.96 * read_tif(tmp_path / "sd.tif")["lst"])[np.isfinite(lst)]) > 0.9
+
+
 def test_cloud_stays_empty_and_its_cold_edge_does_no_harm_afar(sharpen):
     coarse, bands = t4_means(TRUTH), SCENE.reflectance.copy()
     coarse[2:6, 2:6] -= 15
@@ -176,7 +254,7 @@ def test_cloud_stays_empty_and_its_cold_edge_does_no_harm_afar(sharpen):
 
 
 @pytest.mark.parametrize("method", ["contrast", "distrad", "gwr"])
-@pytest.mark.parametrize("odd", [(0.9, 0.9, 0.88, 0.8, 0.05, 0.04), (40,) * 6, (-0.2,) * 6, (0,) * 6])
+@pytest.mark.parametrize("odd", [(0.9, 0.9, 0.88, 0.8, 0.05, 0.04), (40,) * 6, (-0.2,) * 6, (1e-4,) * 6])
 def test_snow_and_faulty_reflectance_give_no_wild_temperature(sharpen, method, odd):
     bands = SCENE.reflectance.copy()
     bands[:, 100:110, 100:110] = np.reshape(odd, (6, 1, 1))
@@ -253,6 +331,9 @@ def test_lst_resampled_to_the_fine_grid_needs_its_true_size(sharpen):
             "swapped",
         ),
         ({"lst": ((t4_means(TRUTH) - 273.15) * 10).astype(np.int16)}, "neither kelvin nor Celsius"),
+        ({"lst": ((t4_means(TRUTH) - 285) * 5 + 100).astype(np.int16)}, "neither kelvin nor Celsius"),
+        ({"lst": t4_means(TRUTH) * 0.02}, "neither kelvin nor Celsius"),
+        ({"lst": block_means(SCENE.reflectance[3])}, "neither kelvin nor Celsius"),
         ({"lst": SCENE.reflectance, "grid": GRID, "lst_names": BANDS}, "swapped"),
         ({"names": (), "settings": Settings("tsharp")}, "named red, nir"),
         ({"bands": SCENE.reflectance[:4], "settings": Settings("gwr", factors="V2")}, "named swir1, swir2"),
@@ -279,7 +360,7 @@ def test_cancel_leaves_nothing(sharpen, tmp_path):
 
 def test_the_result_does_not_depend_on_threads_or_tiles(sharpen, monkeypatch):
     usual = sharpen(feedback=Feedback(threads=1))[0]["lst"]
-    for module in (job, correction):
+    for module in (job, images, correction):
         monkeypatch.setattr(module, "tiles", lambda grid: grid.windows(100, 70))
     np.testing.assert_allclose(sharpen(feedback=Feedback(threads=3))[0]["lst"], usual, atol=0.005)
 
