@@ -26,7 +26,7 @@ class Plane(Regressor):
     """The squared length of (1, x - centre) times this matrix is the variance of the fit, over the noise's."""
 
     def predict(self, x: Floats) -> Floats:
-        return np.einsum("ij,j->i", x, self.slopes) + self.intercept
+        return x @ self.slopes + self.intercept
 
     def spread(self, x: Floats) -> Floats:
         parts = (x - self.centre) @ self.leverage[1:] + self.leverage[0]

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..method import Fold, Method, Prediction
 from ..threads import in_parallel
-from ..translation import tr
+from ..translation import joined, tr
 from ..validation.folds import sites
 from ..validation.scores import score
 from ..validation.within_dates import date_by_date, stay_within_dates
@@ -86,7 +86,7 @@ class Learned(Method):
         return TYPES[self.learner]().with_settings(self.settings)
 
     def describe(self) -> str:
-        sentences = [f"{LEARNERS[self.learner]}."]
+        sentences = [joined("", LEARNERS[self.learner], ".")]
         if self.tuning != "off":
             sentences.append(tr("Its settings were tuned on inner folds that leave stations out."))
         if self.residuals != "none":
@@ -95,7 +95,7 @@ class Learned(Method):
                     method=tr("ordinary kriging") if self.residuals == "kriging" else tr("inverse distance")
                 )
             )
-        return " ".join([*sentences, tr("The uncertainty comes from errors at held-out stations.")])
+        return joined(" ", *sentences, tr("The uncertainty comes from errors at held-out stations."))
 
     def fit(self, samples: Samples, feedback: Feedback = SILENT) -> LearnedModel:
         steady = {
@@ -125,17 +125,28 @@ class Learned(Method):
         return date_by_date(self, [samples, *views], folds, feedback)
 
     def arrange(
-        self, samples: Samples, notes: list[str], feedback: Feedback = SILENT
+        self, samples: Samples, notes: list[str], feedback: Feedback = SILENT, *, like: Sequence[str] = ()
     ) -> tuple[Features, Grouping, list[Group]]:
-        """The rows as the regressors see them. What was left out is added to `notes`."""
+        """The rows as the regressors see them. What was left out is added to `notes`.
+
+        They are grouped as if `like` were the only predictors, for a search among subsets.
+        """
         learner, names = self.untuned(), _varying(samples)
-        grouping = self._grouping(learner, samples, names)
+        grouping = self._grouping(learner, samples, list(like) or names)
         features = self._features(learner, samples, names, grouping)
         level = features.level(samples.periods)[samples.period]
         x = features.training_rows(samples, feedback)
-        return features, grouping, self._groups(samples, features, x, samples.value - level, grouping, notes)
+        count = len(like) or len(features.names) + len(features.coordinates)
+        groups = self._groups(samples, features, x, samples.value - level, grouping, count, notes)
+        return features, grouping, groups
 
     def _fit(self, samples: Samples, feedback: Feedback) -> LearnedModel:
+        return self.variants(samples, [self.residuals], feedback)[0]
+
+    def variants(
+        self, samples: Samples, kinds: Sequence[Residuals], feedback: Feedback
+    ) -> list[LearnedModel]:
+        """A model for each way to treat the residuals, all with one trend. None has a spare."""
         notes: list[str] = []
         features, grouping, groups = self.arrange(samples, notes, feedback)
         level = features.level(samples.periods)[samples.period]
@@ -151,33 +162,35 @@ class Learned(Method):
         used = np.concatenate([group.rows for group in groups])
         estimates = np.concatenate([found.values for found in unseen]) + level[used]
         observed = samples.value[used]
-        correction = fit_correction(
-            replace(
-                samples.take(used), value=observed - (estimates.clip(0) if self.non_negative else estimates)
-            ),
-            observed,
-            np.concatenate([found.sd for found in unseen]),
-            self.residuals,
-            feedback.part(0.95, 1),
-            pooled=len(np.unique(samples.period[used])) > len(groups),
-            non_negative=self.non_negative,
-        )
         rows = np.bincount(samples.period, minlength=len(samples.periods) + 1)
         dry = (rows >= INNER_FOLDS) & (np.bincount(samples.period, abs(samples.value), len(rows)) == 0)
-        sees_the_date = grouping == "date" or features.levels is not None or self.residuals != "none"
         notes += [
             tr("Settings: {settings}.").format(settings=learner.settings),
-            f"{GROUPINGS[grouping]}." if len(samples.periods) > 1 else "",
+            joined("", GROUPINGS[grouping], ".") if len(samples.periods) > 1 else "",
             ""
             if features.levels is None
             else tr("It learns departures from the stations' mean on each date."),
             learner.approximation(max(len(group.y) for group in groups)),
-            self._on_structure(correction, len(np.unique(samples.period[used]))),
         ]
         trend = Trend(features, grouping, tuple(group.key for group in groups), regressors)
-        return LearnedModel(
-            trend, correction, self.non_negative, dry & sees_the_date, tuple(filter(None, notes))
-        )
+        rest = observed - (estimates.clip(0) if self.non_negative else estimates)
+        dates, models = len(np.unique(samples.period[used])), []
+        for kind in kinds:
+            correction = fit_correction(
+                replace(samples.take(used), value=rest),
+                observed,
+                np.concatenate([found.sd for found in unseen]),
+                kind,
+                feedback.part(0.95, 1),
+                pooled=dates > len(groups),
+                non_negative=self.non_negative,
+            )
+            sees_the_date = grouping == "date" or features.levels is not None or kind != "none"
+            said = filter(None, [*notes, "" if kind == "none" else self._on_structure(correction, dates)])
+            models.append(
+                LearnedModel(trend, correction, self.non_negative, dry & sees_the_date, tuple(said))
+            )
+        return models
 
     def _grouping(self, learner: Learner, samples: Samples, names: list[str]) -> Grouping:
         if not samples.periods[0].dated:
@@ -228,6 +241,7 @@ class Learned(Method):
         x: Floats,
         y: Floats,
         grouping: Grouping,
+        predictors: int,
         notes: list[str],
     ) -> list[Group]:
         origin = Origin(
@@ -243,7 +257,6 @@ class Learned(Method):
                     count=len(x) - len(order)
                 )
             )
-        predictors = len(features.names) + len(features.coordinates)
         least = max(predictors + 3, INNER_FOLDS)
         groups = [
             Group(int(keys[rows[0]]), rows, x[rows], y[rows], origin.take(rows))
@@ -290,7 +303,7 @@ class Learned(Method):
 
     def _on_structure(self, correction: Correction, dates: int) -> str:
         alone = dates - int(correction.interpolated.sum())
-        if self.residuals == "none" or not alone:
+        if not alone:
             return ""
         if dates == 1:
             return tr("The residuals have no spatial structure, so the trend stands alone.")
@@ -298,7 +311,7 @@ class Learned(Method):
             "On {count:,} of {dates:,} dates the residuals have no spatial structure, so the trend stands alone."
         )
         if correction.offset.any():
-            text += " " + tr("On {moved:,} of these it is moved by their mean.")
+            text = joined(" ", text, tr("On {moved:,} of these it is moved by their mean."))
         return text.format(count=alone, dates=dates, moved=np.count_nonzero(correction.offset))
 
 

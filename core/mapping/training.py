@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ..cluster.client import check_workers
 from ..data.raster_writer import check_size
 from ..data.samples import Samples
 from ..data.stack import Source
@@ -49,7 +50,7 @@ def train_model(
 
     With `folds` 0 there is no validation. Without `variable`, rain is recognised by its name, unit or zeros.
     """
-    samples, method = _for_variable(samples, method, variable)
+    samples, method, _ = for_variable(samples, method, variable)
     if samples.fold is None and folds < 2 and (folds or held_out):
         raise InputError(tr("Validation needs at least two folds. Set FOLDS to 2 or more."))
     for name, values in samples.predictors.items():
@@ -105,6 +106,7 @@ def regression_kriging(
 ) -> SavedModel:
     """Samples, trains and maps. The predictors are the rasters, and the DEM's elevation."""
     source, target = open_predictors(predictors, dem, grid, cell_size, feedback)
+    check_workers(source.bands, feedback)
     check_size(target, len(preparation.periods_to_map(samples, start, end)))
     samples = with_predictors(replace(samples, fold=None), source, target, time_predictors)
     saved = train_model(
@@ -117,7 +119,10 @@ def regression_kriging(
     return saved
 
 
-def _for_variable(samples: Samples, method: Learned, variable: Variable | None) -> tuple[Samples, Learned]:
+def for_variable(
+    samples: Samples, method: Learned, variable: Variable | None
+) -> tuple[Samples, Learned, Variable]:
+    """The samples checked, the method kept above zero where that is right, and the variable recognised."""
     floor = method.non_negative
     if variable is None:
         variable = recognised_variable(samples, samples.unit)
@@ -128,4 +133,4 @@ def _for_variable(samples: Samples, method: Learned, variable: Variable | None) 
             variable is Variable.OTHER and samples.value.min() == 0 and np.mean(samples.value == 0) > 0.05
         )
     samples = preparation.check_variable(samples, variable)
-    return samples, replace(method, non_negative=floor or variable is Variable.PRECIPITATION)
+    return samples, replace(method, non_negative=floor or variable is Variable.PRECIPITATION), variable

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..data.table_writer import write_table
+from ..translation import english
 
 if TYPE_CHECKING:
     from .page import Report
@@ -34,7 +35,7 @@ class Sheet:
             report.table(list(self.columns.values()), self.rows, self.caption, digits=digits)
 
     def write(self, path: str | Path) -> None:
-        write_table(path, {name: np.array(self.column(name)) for name in self.columns})
+        write_table(path, {name: np.array([*map(english, self.column(name))]) for name in self.columns})
 
 
 def write_sheets(folder: str | Path, sheets: Mapping[str, Sheet]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from ..data.arrays import Floats
 from .collinearity import unexplained
 
-_DRAWS, _DRAWN = 10_000, 60
+_DRAWS, _MOST_DRAWN = 10_000, 100
 
 
 class Normality(NamedTuple):
@@ -23,9 +23,11 @@ def kolmogorov_smirnov(residuals: Floats) -> Normality:
     """Against the normal distribution of the residuals' own mean and variance, which is above zero."""
     from scipy.stats import kstwo
 
-    distance = float(_distance(residuals))
-    beyond = np.count_nonzero(_by_chance() >= distance * _stephens(len(residuals)))
-    return Normality(distance, float(kstwo.sf(distance, len(residuals))), (beyond + 1) / (_DRAWS + 1))
+    distance = _distance(residuals)
+    beyond = np.count_nonzero(
+        _by_chance(min(len(residuals), _MOST_DRAWN)) >= _scaled(distance, len(residuals))
+    )
+    return Normality(float(distance), float(kstwo.sf(distance, len(residuals))), (beyond + 1) / (_DRAWS + 1))
 
 
 def breusch_pagan(x: Floats, residuals: Floats) -> tuple[float, float]:
@@ -48,11 +50,11 @@ def _distance(values: Floats) -> Floats:
     return abs(gaps).max(axis=-1) + 0.5 / count
 
 
-def _stephens(count: int) -> float:
-    """Times this, the distance has nearly the same distribution for any number of values."""
-    return count**0.5 - 0.01 + 0.85 / count**0.5
+def _scaled(distance: Floats, count: int) -> Floats:
+    """This has nearly the same distribution for any large number of values."""
+    return (distance + 1 / (6 * count)) * count**0.5
 
 
 @cache
-def _by_chance() -> Floats:
-    return _distance(np.random.default_rng(0).standard_normal((_DRAWS, _DRAWN))) * _stephens(_DRAWN)
+def _by_chance(count: int) -> Floats:
+    return _scaled(_distance(np.random.default_rng(0).standard_normal((_DRAWS, count))), count)

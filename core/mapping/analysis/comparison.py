@@ -11,7 +11,7 @@ from ...data.arrays import Booleans, Floats, Integers
 from ...data.samples import Samples
 from ...errors import InputError
 from ...feedback import Feedback
-from ...method import Fold, Method, Prediction
+from ...method import Fold, Prediction
 from ...translation import tr
 from ...validation.bootstrap import Ranking, rank
 from ...validation.scores import Scores, score
@@ -41,21 +41,6 @@ class Comparison:
             )
             for name, found in self.predictions.items()
         }
-
-
-def held_out_by_all(
-    methods: Mapping[str, Method], samples: Samples, folds: Sequence[Fold], feedback: Feedback
-) -> dict[str, Prediction]:
-    predictions = {}
-    for done, (name, method) in enumerate(methods.items()):
-        feedback.info(tr("Validating: {name}").format(name=name))
-        try:
-            predictions[name] = method.held_out(
-                samples, folds, feedback.part(done / len(methods), (done + 1) / len(methods))
-            )[0]
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
-    return predictions
 
 
 def as_it_is(samples: Samples, values: Floats) -> Prediction:

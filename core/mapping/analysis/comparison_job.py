@@ -21,7 +21,7 @@ from ...method import Method
 from ...report.sheets import Sheet, write_sheets
 from ...stations.screening import gross_errors
 from ...threads import single_threaded_blas
-from ...translation import tr
+from ...translation import english, tr
 from ...validation.choices import Kind
 from ...validation.schemes import Scheme, make_folds
 from ...variable import Variable
@@ -30,11 +30,12 @@ from ..training import for_variable
 from . import breakdown
 from . import comparison_sheets as sheets
 from .breakdown import Division
-from .comparison import Comparison, as_it_is, compare, held_out_by_all
+from .comparison import Comparison, as_it_is, compare
 from .forward import only
 from .inputs import box_around, complete, with_rasters
 from .learner_checks import assumption_sheet, tuning_sheet
 from .sheets import correlation_sheet
+from .together import held_out_by_all
 
 _LEAST_DATES = 5
 
@@ -76,7 +77,7 @@ def compare_methods(
     """
     if not methods and not raw:
         raise InputError(tr("There is nothing to compare. Choose METHODS."))
-    for path in filter(None, [output, held_out]):
+    for path in filter(None, map(str, (output, held_out))):
         check_table_path(path)
     samples, _, variable = for_variable(samples, Learned(), variable)
     source = open_sources(predictors, dem, feedback)
@@ -180,7 +181,7 @@ def _write_held_out(path: str | Path, comparison: Comparison, feedback: Feedback
     divisions = breakdown.by_station(samples), breakdown.by_date(samples), comparison.folds
     columns = {
         **{one.key: np.array(one.names, object)[one.group[rows]] for one in divisions},
-        "method": np.repeat(np.array(list(comparison.predictions), object), len(samples)),
+        "method": np.repeat(np.array([*map(english, comparison.predictions)], object), len(samples)),
         "observed": samples.value[rows],
         "predicted": np.concatenate([one.values for one in found], dtype=np.float32),
         "sd": np.concatenate(

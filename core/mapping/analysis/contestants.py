@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...learners.choices import LEARNERS, RESIDUALS, Residuals
 from ...learners.method import Learned
 from ...method import Method
-from ...translation import tr
+from ...translation import joined, tr
 from ...variable import Variable
 from ..catalogue import METHODS, make_method
 from ..training import for_variable
@@ -42,7 +42,7 @@ def listed_methods(
         base: Any = make_method(key, variable) if as_mapped else replace(plain, learner=key)
         chosen = {**options, "coordinates": base.coordinates or options.get("coordinates", False)}
         for how in residuals:
-            label = LEARNERS[key] if how == "none" else f"{LEARNERS[key]} + {RESIDUALS[how]}"
+            label = LEARNERS[key] if how == "none" else joined(" + ", LEARNERS[key], RESIDUALS[how])
             methods[label] = replace(base, **{**chosen, "settings": own, "residuals": how, "fill": False})
     if unknown := sorted(settings.keys() - used):
         raise InputError(

@@ -105,7 +105,7 @@ def explain_model(
     found = [one for one in found if one.rise or one.name in names]
     for one in found:
         feedback.info(tr("Shuffling {one.name} changes the RMSE by {one.rise:+.3f}.").format(one=one))
-    ranked = [factors[one.name] for one in found if report or tables]
+    ranked = [factors[one.name] for one in found]
     curves = dependences(
         saved.model, refits[:_MOST_REFITS_DRAWN], samples, ranked, points, feedback.part(0.6, 0.95)
     )

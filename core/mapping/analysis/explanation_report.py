@@ -40,7 +40,7 @@ def write_report(path: str | Path, explained: Explained) -> None:
         )
     report.heading(tr("Method and data"))
     report.paragraph(
-        explained.saved.method,
+        explained.saved.describe(),
         tr("For the importances it was fitted again in each fold: {scheme}.").format(
             scheme=explained.scheme.describe()
         )

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...data.arrays import Floats
 from ...data.samples import Samples
+from ...errors import InputError
 from ...feedback import Feedback
 from ...learners.learner import Learner
 from ...learners.linear import Linear
@@ -27,11 +28,11 @@ def only(samples: Samples, names: Sequence[str]) -> Samples:
 
 
 class FoldTables:
-    """One fold's rows as the learner sees them, made once for all subsets of the predictors."""
+    """One fold's rows as the learner sees them, made once for all subsets that are `like` one."""
 
-    def __init__(self, method: Learned, samples: Samples, fold: Fold) -> None:
+    def __init__(self, method: Learned, samples: Samples, fold: Fold, like: Names) -> None:
         train = samples.take(fold.train)
-        features, grouping, self._groups = method.arrange(train, [])
+        features, grouping, self._groups = method.arrange(train, [], like=like)
         varying = [name for name, values in train.predictors.items() if np.ptp(values) > 0]
         self._names = [*features.names, *(name for name in varying if name not in features.names)]
         self._levelled, self._lags = features.levels is not None, features.before + 1 + features.after
@@ -67,18 +68,17 @@ class Search:
     def __init__(self, method: Learned, samples: Samples, folds: Sequence[Fold]) -> None:
         self._learner, self._count = method.untuned().lighter(), sum(len(fold.test) for fold in folds)
         self._static = [name for name in samples.predictors if samples.is_static(name)]
-        self._tables = self._static_tables = [FoldTables(method, samples, fold) for fold in folds]
-        # A learner treats dates differently when it has no dated predictor.
-        if 0 < len(self._static) < len(samples.predictors):
-            self._static_tables = [FoldTables(method, only(samples, self._static), fold) for fold in folds]
+        self._method, self._samples, self._folds = method, samples, folds
 
     def best(self, subsets: Sequence[Names], below: float, feedback: Feedback) -> tuple[Names, float] | None:
-        """The subset of least RMSE, with that RMSE, unless none is `below`."""
+        """The subset of least RMSE, with that RMSE, unless none is `below`. All are of one size."""
+        kinds = {self._is_static(names): names for names in subsets}
+        tables = {static: self._tables(like) for static, like in kinds.items()}
         totals = [below**2 * self._count]
 
         def total(names: Names) -> float:
             found = 0.0
-            for table in self._tables_for(names):
+            for table in tables[self._is_static(names)]:
                 found += table.squared_error(self._learner, names, feedback.worker())
                 if found > min(totals):
                     return math.inf
@@ -86,7 +86,7 @@ class Search:
             return found
 
         def rough(names: Names) -> float:
-            return self._tables_for(names)[0].squared_error(Linear(), names, feedback)
+            return tables[self._is_static(names)][0].squared_error(Linear(), names, feedback)
 
         # With the likely winners first, the others are given up sooner.
         subsets = sorted(subsets, key=rough)
@@ -95,8 +95,13 @@ class Search:
             return None
         return subsets[int(np.argmin(found))], math.sqrt(min(found) / self._count)
 
-    def _tables_for(self, names: Names) -> list[FoldTables]:
-        return self._static_tables if set(names) <= set(self._static) else self._tables
+    def _tables(self, like: Names) -> list[FoldTables]:
+        samples = only(self._samples, self._static) if self._is_static(like) else self._samples
+        return [FoldTables(self._method, samples, fold, like) for fold in self._folds]
+
+    def _is_static(self, names: Names) -> bool:
+        """A learner treats dates differently when it has no dated predictor."""
+        return set(names) <= set(self._static)
 
 
 def forward_path(
@@ -108,7 +113,14 @@ def forward_path(
     while True:
         rest = [name for name in samples.predictors if name not in chosen]
         subsets = [(*chosen, *more) for more in combinations(rest, adding)]
-        if not (found := search.best(subsets, below, feedback.part(done, done := done + (1 - done) / 3))):
+        try:
+            found = search.best(subsets, below, feedback.part(done, done := done + (1 - done) / 3))
+        except InputError:
+            if below == math.inf:
+                raise
+            # The rows are too few for one more predictor.
+            return
+        if not found:
             return
         yield found
         chosen, below, adding = found[0], found[1] * (1 - gain), 1

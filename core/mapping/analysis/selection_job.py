@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -139,9 +140,12 @@ def _validated(selected: Selected, folds: list[Fold], feedback: Feedback) -> Sel
         found = method.held_out(only(samples, in_folds[-1]), [fold], part.part(0.8, 1))[0]
         values[fold.test] = found.values[fold.test]
         sd[fold.test] = np.nan if found.sd is None else found.sd[fold.test]
-    with_all = method.held_out(samples, folds, feedback.part(0.8, 0.9))[0]
-    observed = np.where(np.isfinite(values + with_all.values), samples.value, np.nan)
-    scores = score(observed, values, sd)
+    scores, with_all = score(samples.value, values, sd), Scores()
+    # There may be too few rows for all candidates, and a score of fewer rows would be no fair comparison.
+    with suppress(InputError):
+        found = method.held_out(samples, folds, feedback.part(0.8, 0.9))[0]
+        if np.isfinite(found.values[np.isfinite(values)]).all():
+            with_all = score(np.where(np.isfinite(values), samples.value, np.nan), found.values, found.sd)
     if not scores.count:
         raise InputError(
             tr(
@@ -161,6 +165,6 @@ def _validated(selected: Selected, folds: list[Fold], feedback: Feedback) -> Sel
         selected,
         in_folds=in_folds,
         scores=scores,
-        scores_with_all=score(observed, with_all.values, with_all.sd),
+        scores_with_all=with_all,
         importances=importances(models, chosen, folds, factors, feedback.part(0.97, 1)),
     )

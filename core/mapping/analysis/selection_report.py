@@ -17,13 +17,12 @@ def write_report(path: str | Path, selected: Selected) -> None:
             count=len(samples.predictors), names=", ".join(names)
         )
     ]
-    if selected.in_folds:
-        verdict.append(
-            tr(
-                "On rows that took no part in choosing or fitting, the RMSE is {rmse:.3f}, against "
-                "{other:.3f} with all candidates."
-            ).format(rmse=selected.scores.rmse, other=selected.scores_with_all.rmse)
-        )
+    for scores, sentence in (
+        (selected.scores, tr("On rows that took no part in choosing or fitting, the RMSE is {rmse:.3f}.")),
+        (selected.scores_with_all, tr("With all candidates it is {rmse:.3f}.")),
+    ):
+        if scores.count:
+            verdict.append(sentence.format(rmse=scores.rmse))
     report.verdict(*verdict)
     sheets["scores"].show(report)
     report.heading(tr("The choice"))
