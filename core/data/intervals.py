@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 DAY = timedelta(days=1)
 
@@ -117,21 +118,31 @@ def matching(wanted: Interval, available: Sequence[Interval]) -> dict[int, float
 
     Empty if they touch less than half of its days: one day's image does not describe a month.
     """
-    if wanted.normal:
-        near: Iterable[tuple[int, Interval]] = enumerate(available)
-    else:
-        near = (
-            (i, a)
-            for i, a in enumerate(available)
-            if a.normal or (a.start < wanted.end and wanted.start < a.end)
-        )
-    overlaps = {i: span for i, other in near if (span := wanted.overlap(other))}
+    overlaps = {i: span for i, other in enumerate(available) if (span := wanted.overlap(other))}
     whole_days = sum((span for i, span in overlaps.items() if available[i].length >= DAY), timedelta())
     touched_days = DAY * len({available[i].start.date() for i in overlaps if available[i].length < DAY})
     if wanted.dated and whole_days + touched_days < wanted.length / 2:
         return {}
     total = sum(span / DAY for span in overlaps.values())
     return {i: span / DAY / total for i, span in overlaps.items()}
+
+
+class Timeline:
+    """Intervals that many others are matched to, each in a time that does not grow with their number."""
+
+    def __init__(self, intervals: Sequence[Interval]) -> None:
+        self._intervals = intervals
+        self._normals = [i for i, one in enumerate(intervals) if one.normal]
+        self._order = sorted(set(range(len(intervals))) - set(self._normals), key=intervals.__getitem__)
+        self._starts = [intervals[i].start for i in self._order]
+        self._latest_ends = list(accumulate((intervals[i].end for i in self._order), max))
+
+    def matching(self, wanted: Interval) -> dict[int, float]:
+        if wanted.normal:
+            return matching(wanted, self._intervals)
+        first, last = bisect_right(self._latest_ends, wanted.start), bisect_left(self._starts, wanted.end)
+        near = sorted(self._normals + self._order[first:last])
+        return {near[i]: weight for i, weight in matching(wanted, [self._intervals[i] for i in near]).items()}
 
 
 def between(periods: Iterable[Interval], first: date | None, last: date | None) -> tuple[Interval, ...]:

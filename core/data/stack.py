@@ -15,7 +15,8 @@ from ..translation import tr
 from .arrays import Floats
 from .crs import transform
 from .grid import Grid
-from .intervals import Interval, matching
+from .intervals import Interval, Timeline
+from .open_files import files_kept_open
 from .places import Places
 from .raster_files import Band, RasterFile, find_bands, read_window
 from .raw_satellite import in_physical_units
@@ -38,6 +39,7 @@ class Stack:
             self._series.setdefault(band.name, []).append(band)
         for series in self._series.values():
             series.sort(key=lambda band: band.when)
+        self._timelines = {name: Timeline([b.when for b in series]) for name, series in self._series.items()}
 
     @classmethod
     def open(cls, *sources: Source, need_crs: bool = True) -> Stack:
@@ -100,6 +102,7 @@ class Stack:
         """Shape (periods or 1, places): what `read` gives on `grid`, by default its own, at these places."""
         return self._over(name, periods, lambda bands: sample_bands(bands, places, grid), (len(places),))
 
+    @files_kept_open()
     def _over(
         self,
         name: str,
@@ -111,10 +114,9 @@ class Stack:
         series = self.series(name)
         if not self.is_dated(name):
             return fetch(series)
-        available = [band.when for band in series]
         uses = defaultdict(list)
         for position, period in enumerate(periods):
-            for index, weight in matching(period, available).items():
+            for index, weight in self._timelines[name].matching(period).items():
                 uses[index].append((position, np.float32(weight)))
         total, seen = np.zeros((2, len(periods), *shape), np.float32)
         needed = sorted(uses)
@@ -153,6 +155,7 @@ def sample(read: Reader, source: Grid, places: Places, grid: Grid) -> Floats:
     return at_positions(read, source, *source.position(*transform(x, y, grid.crs, source.crs)), how)
 
 
+@files_kept_open()
 def _by_grid(
     bands: Sequence[Band], shape: tuple[int, ...], fetch: Callable[[Reader, Grid], Floats]
 ) -> Floats:
@@ -164,7 +167,7 @@ def _by_grid(
         return fetch(partial(read_window, bands), bands[0].grid)
     values = np.empty((len(bands), *shape), np.float32)
     for source, indices in groups.items():
-        step = max(_BANDS_AT_ONCE, 32_000_000 // source.size)
+        step = max(_BANDS_AT_ONCE, 8_000_000 // source.size)
         for first in range(0, len(indices), step):
             some = indices[first : first + step]
             values[some] = fetch(partial(read_window, [bands[index] for index in some]), source)

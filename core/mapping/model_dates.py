@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import date
 
-from ..data.intervals import DAY, UNDATED, Interval, between, matching, midnight
+from ..data.intervals import DAY, UNDATED, Interval, Timeline, between, midnight
 from ..errors import InputError
 from ..feedback import Feedback
 from ..learners.model import learner_within
@@ -84,7 +84,8 @@ def _covered(trained: Sequence[Interval], series: Sequence[Sequence[Interval]]) 
         candidates = {*trained, *shortest}
     else:
         candidates = {*trained, *(p for band in shortest for p in _laid_over(trained, band))}
-    return tuple(sorted(p for p in candidates if all(matching(p, intervals) for intervals in series)))
+    timelines = [Timeline(intervals) for intervals in series]
+    return tuple(sorted(p for p in candidates if all(timeline.matching(p) for timeline in timelines)))
 
 
 def _like(period: Interval, day: date) -> Interval:

@@ -12,6 +12,7 @@ from ..data.arrays import Booleans, Floats
 from ..data.grid import Grid, Window
 from ..data.intervals import DAY
 from ..data.labels import Label
+from ..data.open_files import files_kept_open
 from ..data.raster_files import Band
 from ..data.raster_writer import BLOCK, RasterOutput, create_raster
 from ..data.stack import Source, read_bands
@@ -48,7 +49,7 @@ def fill_gaps(
         outputs.append(RasterOutput(marks, [Label(f"{one.name}_filled", one.when) for one in labels]))
     counts = {}
     first = 0
-    with all_or_nothing(), single_threaded_blas(), ExitStack() as files:
+    with all_or_nothing(), single_threaded_blas(), files_kept_open(), ExitStack() as files:
         writers = [files.enter_context(create_raster(one, grid, feedback.threads)) for one in outputs]
         for name in stack.names:
             bands = stack.series(name)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from thermoscape.core.data.intervals import UNDATED, Interval, between, infer_intervals, matching
+from thermoscape.core.data.intervals import UNDATED, Interval, Timeline, between, infer_intervals, matching
 
 DAYS = st.dates(date(1900, 1, 1), date(2100, 1, 1))
 INTERVALS = st.builds(Interval.days, st.dates(date(2019, 10, 1), date(2020, 5, 1)), st.integers(1, 70))
@@ -54,3 +54,9 @@ def test_the_step_gives_the_length(stamps, composites, length):
 def test_both_ends_of_a_range_are_included():
     months = [Interval.months(2020, month) for month in range(1, 7)]
     assert between(months, date(2020, 2, 1), date(2020, 4, 1)) == tuple(months[1:4])
+
+
+@given(INTERVALS | st.just(UNDATED), st.lists(INTERVALS | st.just(UNDATED), max_size=12), st.integers(1, 12))
+def test_a_timeline_matches_as_a_full_search_does(wanted, available, month):
+    available = [Interval.months(1991, month, normal=True), *available]
+    assert Timeline(available).matching(wanted) == matching(wanted, available)
