@@ -8,7 +8,7 @@ import numpy as np
 
 from .arrays import Booleans, Floats, Integers
 from .crs import LONLAT, geocentric, metres_per_unit, transform
-from .grid import Grid
+from .grid import Grid, Window
 
 
 class Places:
@@ -57,6 +57,12 @@ class Cells(Places):
     def coordinates(self, crs: str) -> tuple[Floats, Floats]:
         x, y = self.grid.centres(crs)
         return x[self.mask], y[self.mask]
+
+    def cropped(self) -> Cells:
+        """The same cells, on the smallest grid that holds them."""
+        rows, columns = (np.flatnonzero(self.mask.any(axis=axis)) for axis in (1, 0))
+        window = Window(int(rows[0]), int(columns[0]), int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1)
+        return Cells(self.grid.part(window), self.mask[window.slices])
 
     def gather(self, rasters: Floats) -> Floats:
         """From (..., rows, columns) to (..., places)."""

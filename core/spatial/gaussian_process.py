@@ -13,7 +13,7 @@ from ..data.samples import Block, Samples
 from ..feedback import SILENT, Feedback
 from ..method import Method, Model, Prediction
 from ..threads import in_parallel
-from ..translation import tr
+from ..translation import joined, tr
 from ..variable import Variable
 from .calibration import Calibration, calibrate
 from .covariance import Covariance
@@ -21,7 +21,7 @@ from .covariance_fit import fit_covariance, make_table, share_out, station_noise
 from .dated_predictors import DatedPredictor, regress
 from .distances import in_pieces
 from .features import Features
-from .panels import Panel, join_panels, make_panels
+from .panels import Panel, join_panels, make_panels, rows_of_periods
 from .solver import Gaps
 
 STANDARD_LAPSE_RATE = -6.5
@@ -66,11 +66,8 @@ class GaussianProcess(Method):
             "errors of leaving out one training station at a time."
         ).format(count=len(_VARIANTS))
         if self.variable == Variable.PRECIPITATION:
-            return (
-                text
-                + " "
-                + tr("Precipitation was kriged as its square root and as it is, and the two mixed.")
-            )
+            mixed = tr("Precipitation was kriged as its square root and as it is, and the two mixed.")
+            return joined(" ", text, mixed)
         return text
 
     def fit(self, samples: Samples, feedback: Feedback = SILENT) -> GaussianProcessModel:
@@ -84,11 +81,12 @@ class GaussianProcess(Method):
         places = np.nan_to_num(places)
         panels = make_panels(samples, metres, _MOST_STATIONS)
         columns = [d.departure(samples.predictors.__getitem__, d.levels[samples.period]) for d in dated]
+        rows = rows_of_periods(samples) if dated else []
         prior = features.prior(float(np.linalg.norm(np.ptp(places[np.unique(samples.station), :3], axis=0))))
 
         def prepare(panel: Panel, covariance: Covariance) -> _Prepared:
             at = places[panel.stations]
-            departures = [panel.table(samples, column) for column in columns]
+            departures = [panel.table(samples, column, rows) for column in columns]
             return _Prepared(self.variable, panel.values, at, features.elevation(at), departures, covariance)
 
         usable = [panel for panel in panels if len(panel.stations) > 3 and varying_dates(panel.values).any()]
@@ -207,7 +205,7 @@ class GaussianProcessModel(Model):
         return [tr("Predictors: {names}.").format(names=", ".join(self.predictors) or tr("none"))]
 
     def predict(self, block: Block, *, with_sd: bool = True) -> Prediction:
-        metres = cache(block.places.metres)
+        metres, predictor = cache(block.places.metres), cache(block.predictor)
         places = self.features.coordinates(metres(), lambda name: block.predictor(name)[0])
         unknown = np.isnan(places).any(axis=1)
         places[unknown] = 0
@@ -217,8 +215,9 @@ class GaussianProcessModel(Model):
             periods = self.panels[number].periods[rows]
 
             def read(name: str) -> Floats:
-                values = block.predictor(name)
-                return (values[dates] if len(values) > 1 else values)[:, which]
+                values = predictor(name)
+                chosen = dates if len(values) > 1 else np.zeros(1, int)
+                return values[chosen] if isinstance(which, slice) else values[chosen[:, None], which]
 
             departures = [d.departure(read, d.levels[periods, None].astype(np.float32)) for d in self.dated]
             return self._krige(number, rows, places[which], departures, with_variance, block)

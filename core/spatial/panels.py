@@ -31,13 +31,22 @@ class Panel:
         """Its weight at these places. The weights of a date's panels are smooth and add up to one."""
         share = np.ones(len(metres))
         for axis, position, width in self.edges:
-            ramp = np.clip(0.5 + (metres[:, int(axis)] - position) / width, 0, 1)
-            share *= ramp * ramp * (3 - 2 * ramp)
+            share *= _fade(metres[:, int(axis)], position, width)
         return share
 
-    def table(self, samples: Samples, column: Floats) -> Floats:
+    def table(self, samples: Samples, column: Floats, rows_of_periods: Sequence[Integers]) -> Floats:
         """Another of the samples' columns, laid out like `values`."""
-        return _table(samples, np.arange(len(samples)), column, self.periods, self.stations)
+        rows = np.concatenate([rows_of_periods[period] for period in self.periods])
+        return _table(samples, rows, column, self.periods, self.stations)
+
+
+def _fade(coordinates: Floats, position: float, width: float) -> Floats:
+    ramp = np.clip(0.5 + (coordinates - position) / width, 0, 1)
+    return ramp * ramp * (3 - 2 * ramp)
+
+
+def rows_of_periods(samples: Samples) -> list[Integers]:
+    return np.split(np.argsort(samples.period, kind="stable"), np.cumsum(np.bincount(samples.period)))
 
 
 def make_panels(samples: Samples, metres: Floats, most_stations: int) -> tuple[Panel, ...]:
@@ -114,6 +123,18 @@ def join_panels(
     positions = np.array([position.get(period, -1) for period in known])
     joined = np.zeros((layers, len(wanted), places), np.float32 if places > 10_000 else np.float64)
     served = np.zeros(len(wanted), bool)
+    path: list[tuple[list[float], Integers, Floats]] = []
+
+    def reach(edges: list[list[float]]) -> tuple[Integers, Floats]:
+        """The places with a share, and that share. Successive panels begin with the same edges."""
+        for depth, edge in enumerate(edges):
+            if depth == len(path) or path[depth][0] != edge:
+                del path[depth:]
+                inside, share = path[-1][1:] if path else (np.arange(places), np.ones(places))
+                share = share * _fade(metres()[inside, int(edge[0])], *edge[1:])
+                path.append((edge, inside[share > 0], share[share > 0]))
+        return path[len(edges) - 1][1:]
+
     for number, panel in enumerate(panels):
         rows = np.flatnonzero(positions[panel.periods] >= 0)
         dates = positions[panel.periods[rows]]
@@ -122,7 +143,9 @@ def join_panels(
             continue
         if not len(panel.edges):
             joined[:, dates] = predict(number, rows, dates, slice(None))
-        elif (inside := np.flatnonzero(share := panel.share(metres()))).size:
-            joined[:, dates[:, None], inside] += predict(number, rows, dates, inside) * share[inside]
+            continue
+        inside, share = reach(panel.edges.tolist())
+        if len(inside):
+            joined[:, dates[:, None], inside] += predict(number, rows, dates, inside) * share
     joined[:, ~served] = np.nan
     return joined

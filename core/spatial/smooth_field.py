@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.arrays import Booleans, Floats
-from ..data.grid import Grid, Window
+from ..data.grid import Grid
 from ..data.places import Cells, Places
 
 Field = Callable[[Places], Floats]
@@ -22,9 +22,7 @@ def evaluate(field: Field, places: Places, stations: Places, tolerance: Floats) 
     """`field(places)`; on a grid's cells, within a few times each layer's `tolerance` and much faster."""
     if not isinstance(places, Cells) or len(places) <= _FEW_CELLS:
         return field(places)
-    rows, columns = (np.flatnonzero(places.mask.any(axis=axis)) for axis in (1, 0))
-    window = Window(int(rows[0]), int(columns[0]), int(np.ptp(rows)) + 1, int(np.ptp(columns)) + 1)
-    cells = Cells(places.grid.part(window), places.mask[window.slices])
+    cells = places.cropped()
     at = Places(*stations.coordinates(places.crs), places.crs)
     return cells.gather(_on_grid(field, cells.grid, at, tolerance[:, None, None]))
 

@@ -9,6 +9,9 @@ from scipy.linalg import lapack
 
 from ..data.arrays import Booleans, Floats, Integers
 
+# Beyond this, a triangular inverse for each pattern is faster than numpy's general one for all at once.
+_FEW_MISSING = 20
+
 
 class Gaps:
     """Which stations each date lacks. Dates that lack the same ones share a pattern."""
@@ -25,6 +28,27 @@ class Gaps:
         self.real = np.arange(self.missing.shape[1]) < self.lacking[:, None]
 
 
+def _whiteners(precision: Floats, gaps: Gaps) -> Floats:
+    """For each pattern, the inverse of the Cholesky factor of the precision among its missing stations."""
+    if gaps.missing.shape[1] <= _FEW_MISSING:
+        both = gaps.real[:, :, None] & gaps.real[:, None, :]
+        among_missing = precision[gaps.missing[:, :, None], gaps.missing[:, None, :]]
+        return np.linalg.inv(np.linalg.cholesky(np.where(both, among_missing, np.eye(both.shape[1])))) * both
+    whiteners = np.zeros((*gaps.missing.shape, gaps.missing.shape[1]))
+    for pattern in np.flatnonzero(gaps.lacking):
+        missing = gaps.missing[pattern, : gaps.lacking[pattern]]
+        root = _cholesky(precision.take(missing[:, None] * len(precision) + missing))
+        whiteners[pattern, : len(root), : len(root)] = lapack.dtrtri(root, lower=True, overwrite_c=True)[0]
+    return whiteners
+
+
+def _cholesky(symmetric: Floats) -> Floats:
+    factor, failed = lapack.dpotrf(symmetric.T, lower=True)
+    if failed:
+        raise np.linalg.LinAlgError("The covariance matrix is not positive definite.")
+    return factor
+
+
 class Solver:
     """For one covariance matrix and an unknown constant mean on each date.
 
@@ -33,9 +57,7 @@ class Solver:
 
     def __init__(self, covariance: Floats, gaps: Gaps) -> None:
         self.gaps = gaps
-        factor, failed = lapack.dpotrf(covariance.T, lower=True)
-        if failed:
-            raise np.linalg.LinAlgError("The covariance matrix is not positive definite.")
+        factor = _cholesky(covariance)
         log_determinant = 2 * np.log(factor.diagonal()).sum()
         lower = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
         inverse = lower + lower.T
@@ -46,11 +68,9 @@ class Solver:
         inverse -= np.outer(sums, self._mean_weights)
         self.precision = inverse
 
-        both = gaps.real[:, :, None] & gaps.real[:, None, :]
-        among_missing = inverse[gaps.missing[:, :, None], gaps.missing[:, None, :]]
-        roots = np.linalg.cholesky(np.where(both, among_missing, np.eye(both.shape[1])))
-        self._whiteners = np.linalg.inv(roots) * both
-        of_patterns = 2 * np.log(np.diagonal(roots, axis1=1, axis2=2)).sum(axis=1)
+        self._whiteners = _whiteners(inverse, gaps)
+        diagonals = np.diagonal(self._whiteners, axis1=1, axis2=2)
+        of_patterns = -2 * np.log(np.where(gaps.real, diagonals, 1)).sum(axis=1)
         self.log_determinant = log_determinant + np.log(self._mean_precision) + of_patterns[gaps.pattern]
         """For each date, as the restricted likelihood needs it."""
 
@@ -78,8 +98,16 @@ class Solver:
 
     def summed_precision(self, date_weights: Floats) -> Floats:
         shares = np.sqrt(np.bincount(self.gaps.pattern, date_weights))
-        lost = (self._lost * shares[:, None, None]).reshape(-1, len(self.precision))
-        return date_weights.sum() * self.precision - lost.T @ lost
+        if self.gaps.real.size <= 2 * len(self.precision):
+            lost = (self._lost * shares[:, None, None]).reshape(-1, len(self.precision))
+            return date_weights.sum() * self.precision - lost.T @ lost
+        # With many gaps, it is cheaper to add the patterns up before multiplying by the precision.
+        whiteners, size = self._whiteners * shares[:, None, None], len(self.precision)
+        cells = self.gaps.missing[:, :, None] * size + self.gaps.missing[:, None, :]
+        summed = np.bincount(cells.ravel(), (whiteners.swapaxes(1, 2) @ whiteners).ravel(), size * size)
+        return (
+            date_weights.sum() * self.precision - self.precision @ summed.reshape(size, size) @ self.precision
+        )
 
     def variance(self, covariances: Floats, own: Floats | float) -> Floats:
         """(patterns, places), from the covariances (stations, places) and the places' own variance."""

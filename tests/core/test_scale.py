@@ -1,0 +1,73 @@
+"""Work that must not grow faster than its input, counted and not timed."""
+
+from datetime import date, timedelta
+
+import numpy as np
+import pytest
+from osgeo import gdal
+from scipy.spatial.distance import cdist
+
+from thermoscape.core.data.intervals import UNDATED
+from thermoscape.core.data.open_files import files_kept_open
+from thermoscape.core.data.places import Cells
+from thermoscape.core.data.samples import Block
+from thermoscape.core.data.stack import Stack, read_bands
+from thermoscape.core.feedback import Feedback
+from thermoscape.core.satellite.composites import write_composites
+from thermoscape.core.spatial.idw import InverseDistance
+from thermoscape.core.spatial.solver import Gaps, Solver
+from thermoscape.tests.support import UTM, make_samples, utm_grid, write_tif
+
+GRID = utm_grid(3, 2)
+
+
+def daily(path, count, value):
+    names = [f"t_{date(2001, 1, 1) + timedelta(day)}" for day in range(count)]
+    return write_tif(path, np.full((count, *GRID.shape), value, np.float32), GRID, names=names)
+
+
+def test_a_long_series_is_opened_once_for_each_thread(tmp_path, monkeypatch):
+    series, files, plain = daily(tmp_path / "t.tif", 730, 1), [], gdal.Open
+    monkeypatch.setattr(gdal, "Open", lambda path: files.append(plain(path)) or files[-1])
+    write_composites([series], tmp_path / "months.tif", feedback=Feedback(threads=2))
+    assert 2 <= len(files) <= 3
+    assert all(file.this is None for file in files)
+
+
+def test_a_file_that_was_replaced_is_read_anew(tmp_path):
+    with files_kept_open():
+        for value in (1, 2):
+            bands = Stack.open(daily(tmp_path / "t.tif", 40, value)).bands
+            assert (read_bands(bands, GRID) == value).all()
+
+
+def test_many_gaps_give_what_each_date_gives_alone():
+    random = np.random.default_rng(0)
+    root, values = random.normal(size=(80, 80)), random.normal(size=(9, 80))
+    covariance, present = root @ root.T + np.eye(80), random.random((9, 80)) > np.linspace(0, 0.5, 9)[:, None]
+    solver, summed = Solver(covariance, Gaps(present)), np.zeros((80, 80))
+    for day, here in enumerate(present):
+        own = covariance[np.ix_(here, here)]
+        inverse = np.linalg.inv(own)
+        precision = inverse - np.outer(inverse.sum(0), inverse.sum(0)) / inverse.sum()
+        summed[np.ix_(here, here)] += day * precision
+        np.testing.assert_allclose(solver.weights(values)[0][day, here], precision @ values[day, here])
+        np.testing.assert_allclose(
+            solver.log_determinant[day], np.linalg.slogdet(own)[1] + np.log(inverse.sum())
+        )
+    np.testing.assert_allclose(solver.summed_precision(np.arange(9.0)), summed, atol=1e-10)
+
+
+@pytest.mark.parametrize(("power", "neighbours"), [(2, 0), (4, 0), (7, 0), (2, 6)])
+@pytest.mark.parametrize("count", [4, 400])
+def test_idw_by_squares_of_cells_equals_its_formula(power, neighbours, count):
+    random, grid = np.random.default_rng(0), utm_grid(193, 135)
+    west, south, east, north = grid.bounds
+    stations, values = random.uniform((west, south), (east, north), (count, 2)), random.normal(size=count)
+    cells = Cells(grid, random.random(grid.shape) < 0.2)
+    weights = cdist(np.column_stack(cells.coordinates(UTM)), stations) ** -power
+    if 0 < neighbours < count:
+        weights[weights < np.sort(weights)[:, [-neighbours]]] = 0
+    model = InverseDistance(power, neighbours, UTM).fit(make_samples(*stations.T, values))
+    found = model.predict(Block(cells, (UNDATED,), None)).values[0]
+    np.testing.assert_allclose(found, weights @ values / weights.sum(axis=1), atol=5e-4)
