@@ -5,10 +5,11 @@ from __future__ import annotations
 import codecs
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import TextIO
@@ -135,8 +136,12 @@ def _batches(
 ) -> Iterator[Batch]:
     width, done = len(header.names), header.data_row
     with _opened(path, encoding) as file:
-        rows = islice(_rows(file, separator, width), done, None)
         try:
+            deque(islice(_rows(file, separator, width), done), 0)
+            while (lines := list(islice(file, BATCH_ROWS))) and (cells := _plain(lines, separator, width)):
+                yield [cells[position :: width + 1] for position in wanted]
+                done += len(lines)
+            rows = _rows(chain(lines, file), separator, width)
             while some := list(islice(rows, BATCH_ROWS)):
                 if set(map(len, some)) != {width}:
                     some = [_fitted(row, width, separator, path, n) for n, row in enumerate(some, done + 1)]
@@ -144,6 +149,18 @@ def _batches(
                 done += len(some)
         except csv.Error:
             raise _open_quote(path, done + 1) from None
+
+
+def _plain(lines: Sequence[str], separator: str, width: int) -> list[str]:
+    """All cells, with a line break after each row's, if there are no quotes and every row fits the header.
+
+    One split is three times as fast as a parser.
+    """
+    text = "".join(lines).replace("\r\n", "\n")
+    if separator == " " or any(mark in text for mark in '"\r\0') or text.count("\n") != len(lines):
+        return []
+    cells = text.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
+    return cells if cells[width :: width + 1] == ["\n"] * len(lines) else []
 
 
 def _fitted(row: list[str], width: int, separator: str, path: Path, number: int) -> list[str]:
