@@ -2,7 +2,7 @@ from typing import Any
 
 from ...core.downscaling.options import FACTOR_SETS, LEARNERS, METHODS, Settings
 from ...core.feedback import Feedback
-from ...core.translation import tr
+from ...core.translation import english, tr
 from .. import groups
 from .. import parameters as p
 from ..base import Algorithm
@@ -80,4 +80,8 @@ class CompareDownscaling(Algorithm):
             feedback=feedback,
         )
         best = min((row for row in rows if row.overall), key=lambda row: row.scores.rmse)
-        return {"BEST_METHOD": best.method, "RMSE": best.scores.rmse, "BILINEAR_RMSE": rows[0].scores.rmse}
+        return {
+            "BEST_METHOD": english(best.method),
+            "RMSE": best.scores.rmse,
+            "BILINEAR_RMSE": rows[0].scores.rmse,
+        }

@@ -60,7 +60,7 @@ class Predict(OptionalPointInput, _ModelAndRasters, Algorithm):
         if not self.OUTPUT and (self.UNCERTAINTY or self.APPLICABILITY or not self.has_table):
             raise InputError(tr("The maps need a file. Set OUTPUT."))
         saved = open_model(self.MODEL)
-        feedback.info(saved.method)
+        feedback.info(saved.describe())
         between = 0 if not self.has_table else 0.2 if self.OUTPUT else 1
         if self.has_table:
             table = open_table(self.values["POINTS"].table, self.ENCODING)

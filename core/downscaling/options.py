@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..translation import tr
+from ..translation import joined, tr
 
 METHODS = {
     "contrast": tr("Contrast regression"),
@@ -66,5 +66,5 @@ class Settings:
         if self.method not in LEARNERS:
             return METHODS[self.method]
         if not self.factors:
-            return ", ".join([METHODS[self.method], *[tr("with slope and aspect")] * self.slope_and_aspect])
-        return f"{METHODS[self.method]}, {self.factors}{'' if self.slope_and_aspect else '′'}"
+            return joined(", ", METHODS[self.method], *[tr("with slope and aspect")] * self.slope_and_aspect)
+        return joined(", ", METHODS[self.method], self.factors + ("" if self.slope_and_aspect else "′"))

@@ -13,6 +13,18 @@ from ..translation import tr
 from .options import RESIDUALS, Settings
 from .summary import Pictures, Summary
 
+_FEATURES = {
+    "surface classes": tr("surface classes"),
+    "plant cover": tr("plant cover"),
+    "elevation": tr("elevation"),
+    "slope": tr("slope"),
+    "tilt to the west": tr("tilt to the west"),
+    "tilt to the north": tr("tilt to the north"),
+    "facing west": tr("facing west"),
+    "facing north": tr("facing north"),
+    "ndvi squared": tr("ndvi squared"),
+}
+
 
 def effective_resolution(fine_cell: float, blur: float) -> float:
     """The width, at half its height, of the patch that one warm point becomes in the map."""
@@ -97,7 +109,9 @@ def _weights(weights: Mapping[str, float]) -> Figure:
     figure, (plot,) = panels(height=0.9 + 0.22 * len(names))
     values = [weights[name] for name in names]
     plot.barh(
-        [literal(name) for name in names], values, color=[RED if value > 0 else BLUE for value in values]
+        [literal(_FEATURES.get(name, name)) for name in names],
+        values,
+        color=[RED if value > 0 else BLUE for value in values],
     )
     plot.set_xlabel("K")
     return figure

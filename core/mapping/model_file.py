@@ -18,7 +18,7 @@ import numpy as np
 from ..data.intervals import Interval
 from ..data.staging import staged
 from ..errors import InputError
-from ..translation import tr
+from ..translation import english, tr
 from .model_forms import FORMS
 from .saved_model import SavedModel
 
@@ -113,11 +113,11 @@ def _encoded(value: Any, arrays: list[np.ndarray]) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         return {"number": str(value)}
     if value is None or isinstance(value, str | int | float):
-        return value
+        return english(value)
     if isinstance(value, tuple):
         return [_encoded(item, arrays) for item in value]
     if isinstance(value, dict):
-        return {"settings": {name: _encoded(item, arrays) for name, item in value.items()}}
+        return {"settings": {english(name): _encoded(item, arrays) for name, item in value.items()}}
     if isinstance(value, Interval):
         return {"interval": [value.start.isoformat(), value.end.isoformat(), value.normal]}
     members = {item.name: _encoded(getattr(value, item.name), arrays) for item in fields(value)}

@@ -35,7 +35,7 @@ class Quantity:
 @dataclass(frozen=True)
 class SavedModel:
     method: str
-    """A description, for people."""
+    """A description, for people. Files hold it in English."""
     response: Quantity
     predictors: tuple[Quantity, ...]
     scores: Scores
@@ -67,6 +67,10 @@ class SavedModel:
             fit_applicability(samples, model),
             method,
         )
+
+    def describe(self) -> str:
+        """In the reader's language, where the file allows."""
+        return self.recipe.describe() if self.recipe else self.method
 
     def try_out(self) -> None:
         """Predict for one place, so that parts which do not fit together fail before any work is done."""

@@ -113,11 +113,18 @@ class KrigingModel(Model):
         return dict(sorted(found.items()))
 
     def describe(self) -> list[str]:
+        shapes = {"spherical": tr("spherical"), "exponential": tr("exponential"), "gaussian": tr("gaussian")}
         lines = [
             tr(
                 "Variogram {date}: {family}, range {range:,.0f} m, partial sill {sill:.4g}, nugget {nugget:.4g}."
             )
-            .format(date=period.label, family=v.family, range=v.range, sill=v.partial_sill, nugget=v.nugget)
+            .format(
+                date=period.label,
+                family=shapes[v.family],
+                range=v.range,
+                sill=v.partial_sill,
+                nugget=v.nugget,
+            )
             .replace(" :", ":")
             for period, v in self.variograms().items()
         ]

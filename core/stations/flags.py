@@ -15,7 +15,7 @@ from ..data.samples import Samples
 from ..data.stack import sample_bands
 from ..data.tables.coordinates import check_on_raster
 from ..feedback import Feedback
-from ..translation import tr
+from ..translation import english, tr
 from ..variable import Variable
 from .screening import gross_errors, odd_stations, unusual_rain
 from .units import COLDEST, FOOT, HOTTEST, from_feet
@@ -51,8 +51,8 @@ def reasons() -> dict[Flag, str]:
     }
 
 
-def flag_texts(flags: Integers) -> np.ndarray:
-    named = reasons()
+def flag_texts(flags: Integers, *, in_english: bool = False) -> np.ndarray:
+    named = {flag: english(text) if in_english else text for flag, text in reasons().items()}
     texts = ["; ".join(text for flag, text in named.items() if flag & bits) for bits in range(2 * max(Flag))]
     return np.array(texts, object)[flags]
 

@@ -134,7 +134,7 @@ def import_stations(
         extra["completeness"] = np.round(completeness.astype(float), 3)
 
     # An impossible value keeps its row, but moves to the flag, where nothing will compute with it.
-    impossible, texts = flags & np.uint8(Flag.IMPOSSIBLE) > 0, flag_texts(flags)
+    impossible, texts = flags & np.uint8(Flag.IMPOSSIBLE) > 0, flag_texts(flags, in_english=True)
     texts[impossible] = [
         f"{text} ({value:g})" for text, value in zip(texts[impossible], samples.value[impossible])
     ]

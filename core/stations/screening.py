@@ -11,7 +11,7 @@ from ..data.arrays import Booleans, Floats, Integers
 from ..data.samples import Block, Samples
 from ..feedback import SILENT, Feedback
 from ..method import Fold, Method, Model, Prediction
-from ..translation import tr
+from ..translation import joined, tr
 from .neighbours import Neighbours
 
 _NEIGHBOURS = 8
@@ -164,7 +164,7 @@ class Screened(Method):
             "Before each fit, values that no lapse rate or inversion reconciles with the nearest "
             "stations of that fit were set aside."
         )
-        return f"{self.method.describe()} {screening}"
+        return joined(" ", self.method.describe(), screening)
 
     def fit(self, samples: Samples, feedback: Feedback = SILENT) -> ScreenedModel:
         errors = gross_errors(samples, feedback.worker())

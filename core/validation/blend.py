@@ -15,7 +15,7 @@ from ..data.zone_map import ZoneMap
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..method import Method, Model, Prediction
-from ..translation import tr
+from ..translation import joined, tr
 from .folds import Sites, station_folds
 from .scores import Z_95
 
@@ -38,15 +38,14 @@ class Blend(Method):
             raise InputError(tr("A blend needs two methods or more. Tick them in BLEND_METHODS."))
 
     def describe(self) -> str:
-        return " ".join(
-            [
-                tr(
-                    "A blend of: {names}. Its weights are not negative, add up to one, and give the least squared "
-                    "error in {count} inner folds of whole stations."
-                ).format(names="; ".join(self.members), count=_INNER_FOLDS),
-                *[tr("Each season has its own weights.")] * self.by_season,
-                *[tr("Each zone has its own weights.")] * (self.zones is not None),
-            ]
+        return joined(
+            " ",
+            tr(
+                "A blend of: {names}. Its weights are not negative, add up to one, and give the least squared "
+                "error in {count} inner folds of whole stations."
+            ).format(names=joined("; ", *self.members), count=_INNER_FOLDS),
+            *[tr("Each season has its own weights.")] * self.by_season,
+            *[tr("Each zone has its own weights.")] * (self.zones is not None),
         )
 
     def fit(self, samples: Samples, feedback: Feedback = SILENT) -> BlendModel:
@@ -74,7 +73,7 @@ class Blend(Method):
                 )
                 where = [_SEASONS[one - 1]] * bool(one)
                 where += [tr("zone {name}").format(name=zone_names[other])] * bool(other)
-                title = tr("The weights for {where}").format(where=", ".join(where))
+                title = tr("The weights for {where}").format(where=joined(", ", *where))
                 notes.append(_listed(title, names, weights[one, other]))
         used = np.flatnonzero(weights.any(axis=(0, 1)))
         weights = weights[..., used]
@@ -173,4 +172,5 @@ def _zones(places: Places, zones: ZoneMap | None) -> Integers:
 
 
 def _listed(title: str, names: Sequence[str], weights: Floats) -> str:
-    return f"{title}: " + "; ".join(f"{name} {weight:.2f}" for name, weight in zip(names, weights)) + "."
+    shares = (joined(" ", name, f"{weight:.2f}") for name, weight in zip(names, weights))
+    return joined("", title, ": ", joined("; ", *shares), ".")
