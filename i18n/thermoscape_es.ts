@@ -2488,8 +2488,8 @@ Cada fecha recibe su variograma más verosímil, que figura en el registro. Para
 <translation>Izquierda: cada valor reservado frente a su predicción. Derecha: los errores de cada estación según su altitud.</translation>
 </message>
 <message>
-<source>Left: the stations, coloured by the fold that first holds them out. Right: a validation speaks for the map if the curves are close. It flatters the map if its own lies to the left.</source>
-<translation>Izquierda: las estaciones, coloreadas según la primera partición que las reserva. Derecha: una validación representa al mapa si las curvas están próximas. Lo favorece si la suya queda a la izquierda.</translation>
+<source>Left: the stations, coloured by the fold that first holds them out. Right: a validation speaks for the map if the curves are close. It is too kind if the red one lies to the left.</source>
+<translation>Izquierda: las estaciones, coloreadas según la primera partición que las reserva. Derecha: una validación representa al mapa si las curvas están próximas. Es demasiado optimista si la roja queda a la izquierda.</translation>
 </message>
 <message>
 <source>Lines of the coast, or polygons of the sea, also outside the DEM. If empty, the DEM's own sea.</source>
@@ -4184,6 +4184,10 @@ Indique la tabla con la que se entrenó, y el MDE y los rásteres de los predict
 <translation>Pasos</translation>
 </message>
 <message>
+<source>Steps of the selection</source>
+<translation>Pasos de la selección</translation>
+</message>
+<message>
 <source>Stepwise criterion</source>
 <translation>Criterio de la selección paso a paso</translation>
 </message>
@@ -4654,6 +4658,10 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 <message>
 <source>The last date, {last}, is before the first, {first}. Swap them.</source>
 <translation>La última fecha, {last}, es anterior a la primera, {first}. Intercámbielas.</translation>
+</message>
+<message>
+<source>The last two fit the forest hundreds of times, which takes minutes or more.</source>
+<translation>Los dos últimos ajustan el bosque cientos de veces, lo que lleva minutos o más.</translation>
 </message>
 <message>
 <source>The last two fit the method many times, on held-out folds.</source>
@@ -5900,10 +5908,6 @@ Los predictores proceden de las columnas de la tabla, de un MDE y rásteres, o d
 <translation>comparación, clasificación, anova, tukey, bootstrap, validación cruzada, mejor modelo, gradiente altitudinal, residuos</translation>
 </message>
 <message>
-<source>blocks {km:.4g} km wide</source>
-<translation>bloques de {km:.4g} km de lado</translation>
-</message>
-<message>
 <source>cloud, missing, nodata, interpolate, time series, lst, ndvi, evi</source>
 <translation>nubes, lagunas, datos faltantes, sin datos, interpolar, serie temporal, lst, ndvi, evi</translation>
 </message>
@@ -6342,6 +6346,10 @@ Los predictores proceden de las columnas de la tabla, de un MDE y rásteres, o d
 <message>
 <source>{folder} holds no tables. Choose a folder with CSV, text or spreadsheet files.</source>
 <translation>{folder} no contiene tablas. Elija una carpeta con archivos CSV, de texto u hojas de cálculo.</translation>
+</message>
+<message>
+<source>{km:.4g} km wide</source>
+<translation>{km:.4g} km de lado</translation>
 </message>
 <message>
 <source>{low:.3f} to {high:.3f}</source>
