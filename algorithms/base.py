@@ -146,6 +146,10 @@ class Algorithm(QgsProcessingAlgorithm):
     def icon(self) -> QIcon:
         return self.provider().icon() if self.provider() else super().icon()
 
+    def svgIconPath(self) -> str:
+        """For the model designer."""
+        return self.provider().svgIconPath() if self.provider() else super().svgIconPath()
+
 
 def _core_feedback(
     feedback: QgsProcessingFeedback, context: QgsProcessingContext, scheduler: str

@@ -1,12 +1,11 @@
 """Writes algorithms.md from the algorithms themselves: ./dev docs"""
 
-import html
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from qgis.core import Qgis, QgsApplication
+from qgis.core import Qgis, QgsApplication, QgsProcessingModelAlgorithm
 
 from .. import classFactory
 
@@ -43,7 +42,8 @@ def text(provider: Any) -> str:
 
 
 def _section(algorithm: Any) -> Iterator[str]:
-    summary = html.unescape(algorithm.shortHelpString())
+    is_model = isinstance(algorithm, QgsProcessingModelAlgorithm)
+    summary = algorithm.helpContent()["ALG_DESC"] if is_model else algorithm.summary
     yield f"\n## {algorithm.name()}\n\n**{algorithm.displayName()}.** {summary}\n"
     yield "| key | kind | default | meaning |\n|---|---|---|---|"
     for parameter in algorithm.parameterDefinitions():

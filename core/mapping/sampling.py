@@ -18,6 +18,7 @@ from ..data.stack import Source, Stack, read_bands, sample_bands
 from ..data.stations import log_reading
 from ..data.table_writer import check_table_path
 from ..data.tables.coordinates import check_on_raster
+from ..data.tables.columns import cell_text
 from ..data.tables.files import open_table
 from ..data.tables.table import Table, TableFile
 from ..errors import InputError
@@ -125,7 +126,7 @@ def read_units(source: str | Path | TableFile | Table, encoding: str = "") -> di
     if _UNITS not in table.header:
         return {}
     cells = next(iter(table.batches([table.header.index(_UNITS)])), [[""]])[0]
-    return dict(pair.split("=", 1) for pair in str(cells[0]).split(";") if "=" in pair)
+    return dict(pair.split("=", 1) for pair in cell_text(cells[0]).split(";") if "=" in pair)
 
 
 def cell_samples(raster: Source, count: int, feedback: Feedback = SILENT) -> Samples:
