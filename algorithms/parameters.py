@@ -23,7 +23,6 @@ from qgis.core import (
     QgsProcessingParameterField,
     QgsProcessingParameterFile,
     QgsProcessingParameterFileDestination,
-    QgsProcessingParameterFolderDestination,
     QgsProcessingParameterMultipleLayers,
     QgsProcessingParameterNumber,
     QgsProcessingParameterRasterDestination,
@@ -318,17 +317,6 @@ class TableDestination(Destination):
 
 class FileDestination(Destination):
     qgis_type, qgis_getter = QgsProcessingParameterFileDestination, "parameterAsFileOutput"
-
-
-class TablesDestination(Parameter[str]):
-    """An optional folder, which may exist already. `run` returns it among its results."""
-
-    qgis_type, qgis_getter = QgsProcessingParameterFolderDestination, "parameterAsFileOutput"
-
-    def __init__(self) -> None:
-        super().__init__(
-            tr("Folder of tables"), tr("Every table, as a CSV file."), optional=True, createByDefault=False
-        )
 
 
 class ReportDestination(FileDestination):

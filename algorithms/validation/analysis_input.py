@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from copy import copy
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from qgis.core import Qgis, QgsFeatureRequest, QgsProcessingParameterFeatureSource
+from qgis.core import (
+    Qgis,
+    QgsFeatureRequest,
+    QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterFolderDestination,
+)
 
+from ...core.data.staging import check_destinations
 from ...core.errors import InputError
 from ...core.translation import tr
 from .. import parameters as p
@@ -37,6 +44,24 @@ def five_folds() -> p.Integer:
     folds = copy(vars(ValidationInput)["FOLDS"])
     folds.default = 5
     return folds
+
+
+class Tables(p.Parameter[str]):
+    """An optional folder for the CSV files of these `names`. It may exist already. `run` returns it as a result."""
+
+    qgis_type, qgis_getter = QgsProcessingParameterFolderDestination, "parameterAsFileOutput"
+
+    def __init__(self, *names: str) -> None:
+        super().__init__(
+            tr("Folder of tables"), tr("Every table, as a CSV file."), optional=True, createByDefault=False
+        )
+        self.names = names
+
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> str:
+        if folder := super().resolve(algorithm, parameters, context):
+            samples = algorithm.values["SAMPLES"].path
+            check_destinations([Path(folder, f"{name}.csv") for name in self.names], filter(None, [samples]))
+        return folder
 
 
 class Zones(p.Parameter["NamedPolygons | None"]):

@@ -13,7 +13,7 @@ from ..base import Algorithm
 from ..learner_options import LearnerInput
 from ..station_input import SampleInput
 from ..validation_input import ValidationInput, validation
-from .analysis_input import Columns, Zones, fold_field
+from .analysis_input import Columns, Tables, Zones, fold_field
 
 
 class CompareMethods(LearnerInput, ValidationInput, SampleInput, Algorithm):
@@ -87,7 +87,10 @@ class CompareMethods(LearnerInput, ValidationInput, SampleInput, Algorithm):
     HELD_OUT = p.TableDestination(
         tr("Held-out predictions"), tr("A row for each method and row."), optional=True
     )
-    TABLES = p.TablesDestination()
+    TABLES = Tables(
+        *("ranking", "means", "anova", "pairs", "values", "correlations", "tuning", "linear_tests"),
+        *(f"by_{key}" for key in ("date", "fold", "station", "month", "season", "elevation", "zone")),
+    )
     BEST = p.Result(tr("Best method"), text=True)
     RMSE = p.Result(tr("Its RMSE"))
     MAE = p.Result(tr("Its mean absolute error"))

@@ -9,7 +9,7 @@ from .. import parameters as p
 from ..base import Algorithm
 from ..station_input import SampleInput
 from ..validation_input import ValidationInput, validation
-from .analysis_input import five_folds, fold_field
+from .analysis_input import Tables, five_folds, fold_field
 
 
 class ExplainModel(ValidationInput, SampleInput, Algorithm):
@@ -48,7 +48,7 @@ class ExplainModel(ValidationInput, SampleInput, Algorithm):
         tr("Importance"), tr("A row for each predictor, the most important first."), optional=True
     )
     REPORT = p.ReportDestination(tr("The importances, and the partial dependence plots."))
-    TABLES = p.TablesDestination()
+    TABLES = Tables("importance", "dependence")
     RANKED = p.Result(tr("Predictors by importance, separated by semicolons"), text=True)
 
     def run(self, feedback: Feedback) -> dict[str, Any]:

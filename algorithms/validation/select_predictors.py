@@ -12,7 +12,7 @@ from ..base import Algorithm
 from ..learner_options import LearnerInput
 from ..station_input import SampleInput
 from ..validation_input import ValidationInput, validation
-from .analysis_input import Columns, five_folds, fold_field
+from .analysis_input import Columns, Tables, five_folds, fold_field
 
 
 class SelectPredictors(LearnerInput, ValidationInput, SampleInput, Algorithm):
@@ -69,7 +69,7 @@ class SelectPredictors(LearnerInput, ValidationInput, SampleInput, Algorithm):
         tr("Samples with the chosen predictors"), tr("All rows, without the other predictors."), optional=True
     )
     REPORT = p.ReportDestination(tr("Why each predictor was kept or dropped, and the scores."))
-    TABLES = p.TablesDestination()
+    TABLES = Tables("predictors", "scores", "forward", "importance", "correlations")
     SELECTED = p.Result(tr("Chosen predictors"), text=True)
     COUNT = p.Result(tr("Number of chosen predictors"))
     RMSE = p.Result(tr("RMSE, with the choice made again in each fold"))

@@ -39,6 +39,6 @@ class Sheet:
 
 
 def write_sheets(folder: str | Path, sheets: Mapping[str, Sheet]) -> None:
-    """Also the empty ones, so that no table of an earlier run is left among them."""
+    """Also the empty ones, so that a script can count on them."""
     for name, sheet in sheets.items():
         sheet.write(Path(folder, f"{name}.csv"))

@@ -161,3 +161,9 @@ def test_bad_input_is_named_and_nothing_is_written(run, table, tmp_path, given, 
     with pytest.raises(QgsProcessingException, match=message):
         run("comparemethods", **table, **given, TABLES=tmp_path / "tables")
     assert not (tmp_path / "tables").exists()
+
+
+def test_the_tables_never_replace_the_samples(run, tmp_path):
+    write_samples(path := tmp_path / "predictors.csv", STATIONS)
+    with pytest.raises(QgsProcessingException, match="also an input"):
+        run("selectpredictors", SAMPLES=path, VALUE_FIELD="value", PREDICTOR_FIELDS="lst", TABLES=tmp_path)
