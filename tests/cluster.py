@@ -13,6 +13,8 @@ from thermoscape.core.cluster.worker import release
 from thermoscape.tests.support import ROOT
 
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+# Else Dask calls a worker that was killed for half a minute.
+IMPATIENT = {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "3s"}
 
 
 def wait_until(condition, seconds=60):
@@ -80,7 +82,7 @@ class Cluster:
             process = subprocess.Popen(
                 [sys.executable, "-m", "dask", *arguments, *LOCAL],
                 cwd=self.folder,
-                env={**os.environ, "PYTHONPATH": str(library)},
+                env={**os.environ, "PYTHONPATH": str(library), **IMPATIENT},
                 stdout=log,
                 stderr=log,
             )

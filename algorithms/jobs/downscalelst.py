@@ -89,6 +89,7 @@ class DownscaleLst(Algorithm):
         optional=True,
         advanced=True,
     )
+    SCHEDULER = p.Scheduler()
     OUTPUT = p.RasterDestination(tr("Downscaled LST"), tr("Kelvin."))
     UNCERTAINTY = p.RasterDestination(
         tr("Uncertainty"),

@@ -4,8 +4,8 @@ import csv
 import re
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing
-from pathlib import Path
+from contextlib import closing, nullcontext
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..translation import tr
 from .crs import LONLAT, spatial_reference
+from .memory_files import through_memory
 from .places import Places
 from .staging import staged, write_error
 
@@ -53,8 +54,12 @@ def write_table(
             _write_csv(temporary, columns, feedback)
             return
         try:
-            with gdal.ExceptionMgr(useExceptions=True), ogr.ExceptionMgr(useExceptions=True):
-                _write_layer(temporary, driver, columns, places if holds_points(path) else None, feedback)
+            with (
+                gdal.ExceptionMgr(useExceptions=True),
+                ogr.ExceptionMgr(useExceptions=True),
+                nullcontext(temporary) if driver == "GPKG" else through_memory(temporary) as target,
+            ):
+                _write_layer(target, driver, columns, places if holds_points(path) else None, feedback)
         except (RuntimeError, sqlite3.Error) as error:
             raise write_error(path, str(error)) from None
 
@@ -121,7 +126,7 @@ def _write_csv(path: Path, columns: Mapping[str, np.ndarray], feedback: Feedback
 
 
 def _write_layer(
-    path: Path, driver: str, columns: Mapping[str, np.ndarray], places: Places | None, feedback: Feedback
+    path: PurePath, driver: str, columns: Mapping[str, np.ndarray], places: Places | None, feedback: Feedback
 ) -> None:
     key, shape = _unused("fid", columns), _unused("geom", columns)
     options = [f"FID={key}", f"GEOMETRY_NAME={shape}", "SPATIAL_INDEX=NO"] if driver == "GPKG" else []
@@ -161,7 +166,7 @@ def _add_features(
 
 
 def _insert_rows(
-    path: Path,
+    path: PurePath,
     table: str,
     shape: str,
     columns: Mapping[str, np.ndarray],

@@ -13,7 +13,7 @@ from ..data.grid import Grid
 from ..data.intervals import UNDATED, Interval
 from ..data.labels import Label, plain_name
 from ..data.places import Cells
-from ..data.raster_writer import RasterOutput
+from ..data.raster_writer import BLOCK, RasterOutput
 from ..feedback import SILENT, Feedback
 from ..method import Model
 from ..tiles import Tile, write_tiles
@@ -73,4 +73,9 @@ def write_maps(
         )
 
     rounds = -(-len(periods) // _DATES_AT_ONCE)
-    write_tiles(grid, outputs, compute, feedback, bands_at_once=-(-len(periods) // rounds))
+    dates = -(-len(periods) // rounds)
+    # A cell's terrain predictors take more memory than its values on a few dates.
+    shape = (BLOCK, 4 * BLOCK) if predictors.dem and dates < 16 else None
+    write_tiles(
+        grid, outputs, compute, feedback, bands_at_once=dates, tile_shape=shape, reads=predictors.bands
+    )

@@ -20,7 +20,7 @@ from ..data.staging import staged
 from ..errors import InputError
 from ..translation import english, tr
 from .model_forms import FORMS
-from .saved_model import SavedModel
+from .saved_model import Quantity, SavedModel
 
 FORMAT = "thermoscape-model"
 VERSION = 1
@@ -30,6 +30,7 @@ _TEXT = "model.json"
 _ARRAY_KINDS = "fiub"
 # GDAL would take other text for the name of a file, or for an address to fetch.
 _CRS = re.compile(r"|[A-Za-z]+:\w+|\+proj=[^/\\]*|[A-Z_]+\[.*\]", re.DOTALL)
+_PLAIN_KINDS: dict[str, Any] = {"str": str, "float": (int, float), "Interval": Interval, "Quantity": Quantity}
 _CRS_FIELDS = ("crs", "plane")
 _NAMES = {kind: name for name, kind in FORMS.items()}
 _DAMAGE = (
@@ -147,7 +148,17 @@ def _decoded(value: Any, archive: zipfile.ZipFile, used: set[str]) -> Any:
     members = {name: _decoded(member, archive, used) for name, member in value["fields"].items()}
     if not all(_CRS.fullmatch(members.get(name, "")) for name in _CRS_FIELDS):
         raise ValueError(value["form"])
-    return FORMS[value["form"]](**members)
+    form = FORMS[value["form"]]
+    if not all(_is_a(str(item.type), members[item.name]) for item in fields(form) if item.name in members):
+        raise ValueError(form)
+    return form(**members)
+
+
+def _is_a(annotation: str, value: Any) -> bool:
+    """Checks the plain kinds, which trying the model out would not all touch."""
+    if items := re.fullmatch(r"tuple\[(\w+), \.\.\.\]", annotation):
+        return isinstance(value, tuple) and all(_is_a(items[1], item) for item in value)
+    return isinstance(value, _PLAIN_KINDS.get(annotation, object))
 
 
 def _read(archive: zipfile.ZipFile, name: str) -> bytes:

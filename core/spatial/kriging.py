@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -137,7 +138,9 @@ class KrigingModel(Model):
 
         def krige(number: int, rows: Integers, _: Integers, which: Integers | slice) -> Floats:
             places = block.places if isinstance(which, slice) else block.places.take(which)
-            return self._krige(self.panels[number], self.shapes[number], rows, places, with_variance)
+            return self._krige(
+                self.panels[number], self.shapes[number], rows, places, with_variance, block.check
+            )
 
         metres = cache(lambda: block.places.metres(self.plane))
         found = join_panels(
@@ -149,7 +152,13 @@ class KrigingModel(Model):
         return Prediction(values, np.sqrt(variance) if with_sd else None)
 
     def _krige(
-        self, panel: Panel, shape: Variogram, rows: Integers, places: Places, with_variance: bool
+        self,
+        panel: Panel,
+        shape: Variogram,
+        rows: Integers,
+        places: Places,
+        with_variance: bool,
+        check: Callable[[], None],
     ) -> Floats:
         stations, values = self.metres[panel.stations], panel.values[rows]
         gaps = Gaps(np.isfinite(values))
@@ -164,6 +173,7 @@ class KrigingModel(Model):
             metres = some.metres(self.plane)
 
             def piece(part: slice) -> Floats:
+                check()
                 covariances = shape.covariance(distances(stations, metres[part]).astype(kind, copy=False))
                 kriged = weights @ covariances
                 return np.vstack([kriged, solver.variance(covariances, 1.0)]) if with_variance else kriged

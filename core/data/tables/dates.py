@@ -91,7 +91,7 @@ def clock_texts(texts: Sequence[str]) -> list[str]:
     packed = any(text.isdecimal() and (len(text) > 2 or int(text) > 24) for text in texts)
 
     def clock(text: str) -> str:
-        if text.isdecimal():
+        if text.isdecimal() and len(text) <= 6:
             return "{}:{:02d}".format(*divmod(int(text), 100)) if packed else f"{text}:00"
         if re.fullmatch(r"0[.,]\d+", text):
             return "{}:{:02d}".format(*divmod(round(float(text.replace(",", ".")) * 1440), 60))

@@ -1,0 +1,119 @@
+"""No output is ever half there, and none replaces an input."""
+
+import os
+import subprocess
+import sys
+import zipfile
+
+import numpy as np
+import pytest
+
+from thermoscape.core.data.granule_files import list_files
+from thermoscape.core.data.labels import Label
+from thermoscape.core.data.raster_writer import RasterOutput, create_raster
+from thermoscape.core.data.staging import check_destinations, scratch_folder, staged
+from thermoscape.core.data.table_writer import write_table
+from thermoscape.core.errors import InputError, OutputError
+from thermoscape.tests.granules import write_cloud_netcdf
+from thermoscape.tests.support import full_disk, gdal, utm_grid, write_tif
+
+UNFINISHED = """
+import sys
+from thermoscape.core.data.staging import scratch_folder, staged
+with scratch_folder(), staged(sys.argv[1]) as path:
+    path.write_text("half")
+    print(flush=True)
+    input()
+"""
+
+
+def test_what_a_killed_run_leaves_is_never_read_and_goes_with_the_next_run(tmp_path, monkeypatch):
+    def next_run():
+        with scratch_folder(), staged(tmp_path / "other.tif") as path:
+            path.write_text("other")
+        return len(list(tmp_path.iterdir()))
+
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    (output := tmp_path / "map.tif").write_text("earlier")
+    with subprocess.Popen(
+        [sys.executable, "-c", UNFINISHED, output],
+        env={**os.environ, "TMPDIR": str(tmp_path)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    ) as running:
+        running.stdout.readline()
+        assert next_run() == 4
+        running.kill()
+    assert list_files([tmp_path]) == [str(output), str(tmp_path / "other.tif")]
+    assert next_run() == 2
+    assert output.read_text() == "earlier"
+
+
+def write_some_raster(path, side, threads):
+    grid, random = utm_grid(side, side), np.random.default_rng(0)
+    with create_raster(RasterOutput(path, [Label("a"), Label("b")]), grid, threads) as writer:
+        for window in grid.windows(256, 256):
+            writer.write(random.random((2, *window[2:])), window)
+
+
+def write_some_table(path, rows, _):
+    write_table(path, {"value": np.random.default_rng(0).random(rows)})
+
+
+@pytest.mark.parametrize(
+    ("name", "write", "size", "threads"),
+    [
+        *(
+            (name, write_some_raster, side, n)
+            for name in ("a.tif", "a.nc")
+            for side in (64, 300)
+            for n in (1, 2)
+        ),
+        *(
+            (f"a.{ending}", write_some_table, 2000, 1)
+            for ending in ("csv", "gpkg", "shp", "geojson", "xlsx", "ods")
+        ),
+    ],
+)
+def test_a_disk_that_fills_at_any_point_is_noticed(tmp_path, name, write, size, threads):
+    write(tmp_path / name, size, threads)
+    earlier = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    for share in (0.01, 0.3, 0.6, 0.9, 0.99):
+        with full_disk(int(share * max(map(len, earlier.values())))), pytest.raises(OutputError, match=name):
+            write(tmp_path / name, size, threads)
+        assert {path: path.read_bytes() for path in tmp_path.iterdir()} == earlier
+
+
+def test_files_behind_an_input_are_kept(tmp_path):
+    tif = write_tif(tmp_path / "a.tif", np.ones(4), utm_grid(2, 2))
+    netcdf = write_cloud_netcdf(tmp_path / "a.nc", "2020-01-01", np.ones((24, 2, 2)), [0, 1], [0, 1])
+    gdal.BuildVRT(str(tmp_path / "inner.vrt"), [str(tif)]).Close()
+    gdal.BuildVRT(str(tmp_path / "outer.vrt"), [str(tmp_path / "inner.vrt")]).Close()
+    gdal.Translate(str(package := tmp_path / "a.gpkg"), str(tif), outputType=gdal.GDT_Float32).Close()
+    with zipfile.ZipFile(archive := tmp_path / "a.zip", "w") as zipped:
+        zipped.write(tif, "a.tif")
+    os.link(tif, tmp_path / "hard.tif")
+    os.symlink(tmp_path, tmp_path / "link")
+    (tmp_path / "table.dbf").touch()
+    (unrelated := tmp_path / "b.tif").touch()
+    for source, output in [
+        (tmp_path / "outer.vrt", tif),
+        (f'NETCDF:"{netcdf}":CFC', netcdf),
+        (f"GPKG:{package}:a", package),
+        (f"/vsizip/{archive}/a.tif", archive),
+        (tmp_path / "hard.tif", tif),
+        (tif, tmp_path / "link" / "a.tif"),
+        (tmp_path / "table.dbf", tmp_path / "table.shp"),
+    ]:
+        check_destinations([unrelated], [source])
+        with pytest.raises(InputError, match="also an input"):
+            check_destinations([output], [source])
+    with pytest.raises(InputError, match="another output"):
+        check_destinations([tmp_path / "new.tif", tmp_path / "link" / "new.tif"], [])
+
+
+def test_what_described_the_earlier_file_goes_with_it(tmp_path):
+    for name in ("a.gpkg", "a.gpkg-wal", "a.gpkg.aux.xml", "a.qml"):
+        (tmp_path / name).write_text("earlier")
+    write_some_table(tmp_path / "a.gpkg", 3, 1)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.gpkg", "a.qml"]
