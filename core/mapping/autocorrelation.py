@@ -50,9 +50,13 @@ class Autocorrelation:
         return self.temporal.block_length if len(self.temporal.stations) else None
 
     def verdict(self) -> list[str]:
-        in_space = tr(
-            "Values are alike up to about {range:,.1f} km apart. For {folds} folds, use blocks of {size:.4g} km."
-        ).format(range=self.range / 1000, folds=self.folds, size=self.block_size / 1000)
+        reach = (
+            tr("Values are alike up to about {km:,.1f} km apart.").format(km=self.range / 1000)
+            if self.range < self.spatial.extent
+            else tr("On most dates the variogram does not level off within the network.")
+        )
+        blocks = tr("For {folds} folds, use blocks of {size:.4g} km.")
+        in_space = f"{reach} {blocks.format(folds=self.folds, size=self.block_size / 1000)}"
         in_time = tr("In time, use a block length of {length}, in steps of the series.")
         return [
             in_space

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..method import Method
 
 BLEND = "blend"
-DEFAULT_BLEND = ("gaussian process", "linear", "gam")
+DEFAULT_BLEND = ("gaussian process", "ordinary kriging", "linear")
 # Scripts choose by position, so only ever append.
 METHODS = {
     "gaussian process": tr("Terrain-aware Gaussian process"),

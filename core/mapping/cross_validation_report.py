@@ -40,7 +40,7 @@ def write_report(path: str | Path, result: CrossValidation, feedback: Feedback) 
         _folds_and_distances(result),
         tr(
             "Left: the stations, coloured by the fold that first holds them out. Right: a validation speaks "
-            "for the map if the curves are close. It flatters the map if its own lies to the left."
+            "for the map if the curves are close. It is too kind if the red one lies to the left."
         ),
     )
     if 0 < len(result.summary.by_fold) <= _MOST_FOLDS_LISTED:

@@ -84,7 +84,7 @@ class ScoreSummary:
                 header += [title.format(count=len(groups)), tr("95 % interval")]
                 for row, one in zip(rows, means.values()):
                     span = tr("{low:.3f} to {high:.3f}").format(low=one.low, high=one.high)
-                    row += [one.mean, "–" if math.isnan(one.low) else span]
+                    row += [one.mean, "–" if math.isnan(one.low) else span.replace(" ", "\N{NO-BREAK SPACE}")]
         caption = tr(
             "Over {count:,} held-out values. Bias and PBIAS are predicted minus observed, and there is no PBIAS "
             "where the mean is near zero. Pooled NSE and correlation include the differences between dates."

@@ -62,7 +62,9 @@ def mean_with_interval(values: Iterable[float], *, in_time: bool = False) -> Est
     mean, independent = float(known.mean()), float(len(known))
     apart = known - mean
     if in_time and apart.any():
-        likeness = max(float(apart[1:] @ apart[:-1] / (apart @ apart)), 0)
-        independent = max(independent * (1 - likeness) / (1 + likeness), 2)
+        likeness = float(apart[1:] @ apart[:-1] / (apart @ apart))
+        # A short series understates its own autocorrelation by about this much.
+        likeness = max(likeness + (1 + 3 * likeness) / len(known), 0)
+        independent = max(independent * (1 - likeness) / (1 + likeness), min(len(known), 3))
     reach = float(stdtrit(independent - 1, 0.975) * known.std(ddof=1) / math.sqrt(independent))
     return Estimate(mean, mean - reach, mean + reach, len(known))

@@ -94,7 +94,7 @@ class Scheme:
         """Of a settled scheme, for the log and the report."""
         parts = [KINDS[self.kind]]
         if self.block_size and self.kind in (Kind.SPATIAL_BLOCKS, Kind.SPACE_TIME_BLOCKS):
-            parts.append(tr("blocks {km:.4g} km wide").format(km=self.block_size / 1000))
+            parts.append(tr("{km:.4g} km wide").format(km=self.block_size / 1000))
         if self.kind == Kind.SPACE_TIME_BLOCKS:
             parts.append(tr("a block length of {count}").format(count=self.block_length))
         if self.buffer:
@@ -208,7 +208,9 @@ def _forward(samples: Samples, scheme: Scheme) -> Iterator[Fold]:
     """The dates in `count` + 1 runs. The first only trains; each other is predicted from all before it."""
     step = time_steps(samples)
     steps = np.unique(step)
-    for number, run in enumerate(np.array_split(steps, min(scheme.count + 1, len(steps)))[1:], 1):
+    # The first run has two dates or more, since one cannot show how dates differ.
+    runs = np.array_split(steps, min(scheme.count + 1, max(len(steps) - 1, 2)))
+    for number, run in enumerate(runs[1:], 1):
         held = (step >= run[0]) & (step <= run[-1])
         yield Fold(str(number), np.flatnonzero(step < run[0] - scheme.time_buffer), np.flatnonzero(held))
 
