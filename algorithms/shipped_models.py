@@ -30,7 +30,8 @@ class ShippedModel(QgsProcessingModelAlgorithm):
         super().__init__()
         self.key = key
         self.fromFile(model_file(key))
-        self.setHelpContent({name: look_up(text) for name, text in self.helpContent().items()})
+        # In a QVariant, Qt takes only a plain str for text.
+        self.setHelpContent({name: str(look_up(text)) for name, text in self.helpContent().items()})
         for parameter in self.parameterDefinitions():
             parameter.setDescription(look_up(parameter.description()))
             parameter.setHelp(look_up(parameter.help()))

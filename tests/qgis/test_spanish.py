@@ -95,6 +95,7 @@ def test_help_is_spanish_and_names_stay(qgis_process, name, title):
         json.loads(qgis_process(code, "--json", "help", f"thermoscape:{name}")) for code in ("fi", "es_MX")
     )
     assert spanish["algorithm_details"]["name"].startswith(title)
+    assert " y " in spanish["algorithm_details"]["short_description"]
     assert [one["parameters"]["DEM"]["description"] for one in (english, spanish)] == ["DEM", "MDE"]
     assert (
         spanish["parameters"]["METHOD"]["available_options"]["0"] == "Proceso gaussiano sensible al relieve"
