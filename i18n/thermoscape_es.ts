@@ -1800,6 +1800,10 @@ La tabla puede venir de Muestrear predictores o traer sus propias columnas. Nece
 <translation>Para la fracción de vegetación. Por defecto, el percentil 99 de la tierra firme de cada escena.</translation>
 </message>
 <message>
+<source>For {folds} folds, use blocks of {size:.4g} km.</source>
+<translation>Para {folds} particiones, use bloques de {size:.4g} km.</translation>
+</message>
+<message>
 <source>Forward in time</source>
 <translation>Hacia delante en el tiempo</translation>
 </message>
@@ -3198,6 +3202,10 @@ Sin una capa de costa o de mar, se usa el mar del propio MDE, ya figure como 0, 
 <message>
 <source>On later dates at the same stations</source>
 <translation>En fechas posteriores de las mismas estaciones</translation>
+</message>
+<message>
+<source>On most dates the variogram does not level off within the network.</source>
+<translation>En la mayoría de las fechas el variograma no se estabiliza dentro de la red.</translation>
 </message>
 <message>
 <source>On rows drawn at random, whose stations it may have seen on other dates</source>
@@ -5612,8 +5620,8 @@ Los predictores proceden de las columnas de la tabla, de un MDE y rásteres, o d
 <translation>Valores y gradientes altitudinales</translation>
 </message>
 <message>
-<source>Values are alike up to about {range:,.1f} km apart. For {folds} folds, use blocks of {size:.4g} km.</source>
-<translation>Los valores se parecen hasta unos {range:,.1f} km de distancia. Para {folds} particiones, use bloques de {size:.4g} km.</translation>
+<source>Values are alike up to about {km:,.1f} km apart.</source>
+<translation>Los valores se parecen hasta unos {km:,.1f} km de distancia.</translation>
 </message>
 <message>
 <source>Values are alike up to {reach:,.0f} km apart. The blocks are smaller, so that each fold has one; fewer FOLDS allow larger blocks.</source>
