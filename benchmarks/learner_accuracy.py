@@ -1,4 +1,4 @@
-"""Every learner with its defaults on Colorado's stations, with whole stations left out in three folds."""
+"""Every learner with its defaults on Colorado's stations, judged on a third of them that is left out."""
 
 from pathlib import Path
 
@@ -25,7 +25,7 @@ def main(folder):
         for row, (key, how) in zip(rows, cases):
             rain = variable == "precipitation"
             method = Learned(key, residuals=how, non_negative=rain, coordinates=True, bounded=TERRAIN[1:])
-            found = method.held_out(samples, station_folds(samples, 3))[0]
+            found = method.held_out(samples, station_folds(samples, 3)[:1])[0]
             scores = score(samples.value, found.values, found.sd)
             row.append(f"{scores.rmse:.2f} ({scores.coverage:.0%})")
     print_table(["RMSE (inside the 95 % interval)", *VARIABLES], rows)

@@ -2,6 +2,7 @@
 
 import time
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy.ndimage import gaussian_filter
@@ -143,6 +144,12 @@ def cases(x, y, cells):
 
 
 def main(folder):
+    # On a thread of its own: OpenBLAS can hang on one whose OpenMP count PyTorch has lowered.
+    with ThreadPoolExecutor(1) as apart:
+        apart.submit(compare).result()
+
+
+def compare():
     cells = simulated_predictors((256, 256), 4).reshape(8, -1).astype(float).T
     x = cells[np.random.default_rng(1).choice(len(cells), ROWS, replace=False)]
     rows = []

@@ -17,6 +17,7 @@ _PAIRS_AT_ONCE = 131_072
 _ROWS_FOR_SVR = 4000
 _ROWS_FOR_LIKELIHOOD = 400
 _MOST_CENTRES = 800
+_COLUMNS_AT_ONCE = 96
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,10 @@ class KernelSum(Regressor):
     weights: Floats
     offset: float
     explained: Floats | None = None
-    """Of a Gaussian process: the kernels times this matrix, squared and summed, is the variance removed."""
+    """Of a Gaussian process: the kernels times this matrix, squared and summed, is the variance removed.
+
+    It is zero above the diagonal, which halves the work.
+    """
     signal: float = 0.0
     """The variance before that."""
     noise: float = 0.0
@@ -43,10 +47,13 @@ class KernelSum(Regressor):
             return None
 
         def removed(some: Floats) -> Floats:
-            parts = self._kernels(some) @ explained
-            return np.einsum("ij,ij->i", parts, parts)
+            kernels, total = self._kernels(some), np.zeros(len(some))
+            for first in range(0, explained.shape[1], _COLUMNS_AT_ONCE):
+                parts = kernels[:, first:] @ explained[first:, first : first + _COLUMNS_AT_ONCE]
+                total += np.einsum("ij,ij->i", parts, parts)
+            return total
 
-        return np.sqrt(np.maximum(self.signal - in_pieces(removed, x, 1024), 0) + self.noise)
+        return np.sqrt(np.maximum(self.signal - in_pieces(removed, x, 512), 0) + self.noise)
 
     @cached_property
     def _exponents(self) -> Floats:
@@ -154,8 +161,13 @@ class GaussianRegression(Learner):
         seen, turn = np.linalg.eigh(whiten.T @ products @ whiten)
         seen, basis = np.maximum(seen, 0), whiten @ turn
         weights = basis @ (right @ basis / (seen + 1 / ratio))
-        explained = basis * np.sqrt(signal * seen / (seen + 1 / ratio))
-        return KernelSum(stretch, centres, weights, 0.0, explained.astype(np.float32), signal, noise)
+        # The directions that the rows hardly see remove next to no variance, but would cost as much time.
+        shares = seen / (seen + 1 / ratio)
+        needed = np.cumsum(seen * shares) > min(0.0002 * len(y) / ratio, seen[-1] * shares[-1] / 2)
+        explained = np.linalg.qr((basis * np.sqrt(signal * shares))[:, needed].T)[1].T
+        return KernelSum(
+            stretch, centres, weights, 0.0, np.ascontiguousarray(explained, np.float32), signal, noise
+        )
 
 
 def _gaussian(first: Floats, second: Floats) -> Floats:

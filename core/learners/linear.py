@@ -130,7 +130,8 @@ def fit_errors(x: Floats, y: Floats, origin: Origin, feedback: Feedback) -> tupl
         rest = both[:, -1] - both[:, :-1] @ np.linalg.lstsq(both[:, :-1], both[:, -1], rcond=1e-7)[0]
         return float(np.log(np.mean(rest**2) + 1e-30) / 2 + sum(determinants) / len(both))
 
-    limits = [(-6, 0), (0.02, 1), (-0.7, 0.7)]
+    # With steeper growth, skewed values such as rain would be fitted to their driest rows alone.
+    limits = [(-6, 0), (0.02, 1), (-0.25, 0.25)]
     best = minimize(deviance, [-2, 0.4, 0], method="L-BFGS-B", bounds=limits, options={"ftol": 1e-4})
     return errors(best.x), level
 

@@ -17,41 +17,19 @@ from ..translation import joined, tr
 from ..validation.folds import sites
 from ..validation.scores import score
 from ..validation.within_dates import date_by_date, stay_within_dates
-from .additive import Additive
-from .boosting import Boosting, XGBoost
 from .choices import GROUPINGS, LEARNERS, Grouping, Residuals, Tuning
 from .features import Coordinate, Features, lonlat
-from .forest import Forest, SpatialForest
-from .kernels import GaussianRegression, SupportVectors
+from .forest import SpatialForest
+from .kinds import TYPES
 from .learner import Learner, Origin, Regressor, some_rows
-from .linear import Gls, Linear
 from .local import Gwr
 from .model import LearnedModel
 from .nearest import NearestStations
-from .neighbours import Neighbours
-from .network import Network
 from .recurrent import BiLstm, Lstm
 from .residuals import Correction, fit_correction
 from .steps import Step
 from .trend import INNER_FOLDS, Group, Trend, group_keys
 from .tuning import Trial, search
-
-TYPES: dict[str, type[Learner]] = {
-    "forest": Forest,
-    "linear": Linear,
-    "gls": Gls,
-    "gam": Additive,
-    "neighbours": Neighbours,
-    "svr": SupportVectors,
-    "boosting": Boosting,
-    "xgboost": XGBoost,
-    "network": Network,
-    "gpr": GaussianRegression,
-    "lstm": Lstm,
-    "bilstm": BiLstm,
-    "gwr": Gwr,
-    "rfsi": SpatialForest,
-}
 
 MOST_PREDICTORS = 200
 _GROUPS_TO_TUNE_ON = 8

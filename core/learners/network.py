@@ -42,7 +42,7 @@ class Network(Learner):
     detrend: bool = setting(True, 0, 1)
     units: int = setting(32, 1, 512, (8, 32, 64))
     layers: int = setting(2, 1, 6, (1, 2))
-    decay: float = setting(1.0, 0, 1000, (0.1, 1.0, 5.0))
+    decay: float = setting(2.0, 0, 1000, (0.2, 2.0, 8.0))
     """The penalty on the squared weights, against the sum of the squared errors."""
     steps: int = setting(1200, 1, 1_000_000)
     rate: float = setting(0.005, 1e-6, 1)

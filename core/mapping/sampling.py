@@ -17,8 +17,8 @@ from ..data.samples import Samples, Stations
 from ..data.stack import Source, Stack, read_bands, sample_bands
 from ..data.stations import log_reading
 from ..data.table_writer import check_table_path
-from ..data.tables.coordinates import check_on_raster
 from ..data.tables.columns import cell_text
+from ..data.tables.coordinates import check_on_raster
 from ..data.tables.files import open_table
 from ..data.tables.table import Table, TableFile
 from ..errors import InputError

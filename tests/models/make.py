@@ -1,0 +1,73 @@
+"""Small model files, from simulated stations, that every later release must open.
+
+`./dev run python -m thermoscape.tests.models.make` adds the files of new cases. Never replace one.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from thermoscape.core.data.samples import Block
+from thermoscape.core.data.zone_map import ZoneMap
+from thermoscape.core.learners.choices import LEARNERS
+from thermoscape.core.learners.method import Learned
+from thermoscape.core.mapping.height_error import HeightError, OnDem
+from thermoscape.core.mapping.model_file import save_model
+from thermoscape.core.mapping.predictors import RELIEF
+from thermoscape.core.mapping.saved_model import SavedModel
+from thermoscape.core.spatial.gaussian_process import GaussianProcess
+from thermoscape.core.spatial.idw import InverseDistance
+from thermoscape.core.spatial.kriging import OrdinaryKriging
+from thermoscape.core.stations.screening import Screened
+from thermoscape.core.validation.blend import Blend
+from thermoscape.core.validation.scores import score
+from thermoscape.tests.learner_support import QUICK, simulated_stations
+
+FOLDER = Path(__file__).parent
+CASES = {
+    **{key: Learned(key, QUICK.get(key, {})) for key in LEARNERS},
+    "rain": Learned(
+        "linear", residuals="kriging", grouping="date", non_negative=True, coordinates=True, fill=True
+    ),
+    "kriging": OrdinaryKriging(plane="EPSG:32633"),
+    "idw": InverseDistance(),
+    "blend": Blend(
+        {"linear": Learned("linear"), "kriging": OrdinaryKriging()},
+        by_season=True,
+        zones=ZoneMap("EPSG:32633", (4.5e5, 5.1e6, 5e4, -1e5), np.array([[1, 2]], np.uint8), ("1", "2")),
+    ),
+    "gaussian_process": Screened(GaussianProcess()),
+    "recipe_learner": Screened(Learned("linear", {"detrend": 1})),
+    "recipe_process": GaussianProcess(),
+    "recipe_kriging": OrdinaryKriging(),
+    "recipe_idw": InverseDistance(power=1.0),
+}
+
+
+def saved_case(case):
+    samples = simulated_stations(60 if case == "rain" else 24)
+    if case == "rain":
+        samples = replace(samples, value=np.maximum(samples.value - 3, 0) * (samples.period != 1))
+    model = CASES[case].fit(samples)
+    if case == "gaussian_process":
+        samples = samples.with_predictors({RELIEF: samples.predictors["elevation"] / 10})
+        model = OnDem(model, HeightError.learn(samples, samples.predictors[RELIEF], samples.value / 50))
+    scores = score(samples.value, model.predict_rows(samples, np.arange(len(samples))).values)
+    return SavedModel.of(CASES[case], model, samples, scores, {"elevation": "m", "lst": "K"})
+
+
+def predictions(saved):
+    """Values, standard deviations and applicability at five places on two dates."""
+    ranges = {item.name: np.linspace(item.low, item.high, 5)[None] for item in saved.predictors}
+    block = Block(simulated_stations(5).stations.places, saved.periods[:2], lambda name, _: ranges[name])
+    found = saved.model.predict(block)
+    sd = np.zeros_like(found.values) if found.sd is None else found.sd
+    return np.array([found.values, sd, saved.applicability.predict(block).values]).reshape(3, -1)
+
+
+if __name__ == "__main__":
+    for case in CASES:
+        if not (FOLDER / f"{case}.tsm").exists():
+            save_model(FOLDER / f"{case}.tsm", saved := saved_case(case))
+            np.savetxt(FOLDER / f"{case}.txt", predictions(saved), "%.7g")
