@@ -158,7 +158,7 @@ class KrigingModel(Model):
         rows: Integers,
         places: Places,
         with_variance: bool,
-        check: Callable[[], None],
+        check: Callable[[], object],
     ) -> Floats:
         stations, values = self.metres[panel.stations], panel.values[rows]
         gaps = Gaps(np.isfinite(values))
