@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import html
 import math
+from collections.abc import Mapping
+from functools import cache
 from typing import Any, ClassVar
 
 from qgis.core import (
@@ -25,7 +27,7 @@ from .parameters import Destination, Parameter, RasterDestination, Result
 
 
 class Algorithm(QgsProcessingAlgorithm):
-    """A subclass reads like its dialog. Within `run`, `self.DEM` is the value of the parameter `DEM`.
+    """A subclass reads like its dialog. Within `execute`, `self.DEM` is the value of the parameter `DEM`.
 
     Parameters appear in the order written, those of base classes first.
     """
@@ -38,17 +40,12 @@ class Algorithm(QgsProcessingAlgorithm):
     keywords: ClassVar[str] = ""
     """Search terms, separated by commas."""
 
-    def __init_subclass__(cls) -> None:
-        """A subclass's `run(feedback)` makes one call to the core, and returns the values of the `Result`s.
-
-        It is moved aside, because Processing starts an algorithm through QGIS's own method of that name.
-        """
-        super().__init_subclass__()
-        if "run" in vars(cls):
-            cls._job = cls.run
-            del cls.run
+    def execute(self, feedback: Feedback) -> Mapping[str, Any] | None:
+        """Make one call to the core. Return the values of the `Result`s; destinations are added."""
+        raise NotImplementedError
 
     @classmethod
+    @cache
     def declared(cls, kind: type) -> dict[str, Any]:
         members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
         return {name: member for name, member in members.items() if isinstance(member, kind)}
@@ -95,7 +92,7 @@ class Algorithm(QgsProcessingAlgorithm):
         try:
             check_destinations(outputs.values(), inputs)
             with missing_as_error(), all_or_nothing(), single_threaded_blas():
-                results = self._job(core_feedback) or {}
+                results = self.execute(core_feedback) or {}
                 core_feedback.check()
         except ThermoscapeError as error:
             raise QgsProcessingException(str(error)) from None

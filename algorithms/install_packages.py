@@ -32,7 +32,7 @@ class InstallPackages(Algorithm):
         hidden = Qgis.ProcessingAlgorithmFlag
         return super().flags() | hidden.HideFromToolbox | hidden.HideFromModeler | hidden.SecurityRisk
 
-    def run(self, feedback: Feedback) -> dict[str, str]:
+    def execute(self, feedback: Feedback) -> dict[str, str]:
         from ..core.packages.installer import install
 
         known = {package.name: package for package in PACKAGES}

@@ -5,7 +5,6 @@ The value of an optional parameter that was left empty is None, or an empty text
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -29,16 +28,14 @@ from qgis.core import (
     QgsProcessingParameterRasterLayer,
     QgsProcessingParameterString,
     QgsProcessingParameterVectorDestination,
-    QgsRasterLayer,
 )
 
 from ..core.errors import InputError
 from ..core.translation import tr
+from .layers import netcdf_variables, plain_files, raster_file, whole_file, wkt
 
 if TYPE_CHECKING:
     from ..core.data.raster_files import RasterFile
-
-_MOST_LAYERS = 20
 
 Value = TypeVar("Value")
 
@@ -244,8 +241,8 @@ class _Raster(Parameter[Value]):
     qgis_type, qgis_getter = QgsProcessingParameterRasterLayer, "parameterAsRasterLayer"
 
     def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> Any:
-        if _variables(parameters.get(self.name)):
-            return _whole_file(parameters[self.name])
+        if netcdf_variables(parameters.get(self.name)):
+            return whole_file(parameters[self.name])
         layer = algorithm.parameterAsRasterLayer(parameters, self.name, context)
         if layer is None and (self.given(parameters) or not self.optional):
             raise InputError(
@@ -256,7 +253,7 @@ class _Raster(Parameter[Value]):
         return None if layer is None else raster_file(layer)
 
     def for_checking(self, given: Any) -> Any:
-        return next(iter(_variables(given)), given)
+        return next(iter(netcdf_variables(given)), given)
 
     def files(self, value: Any) -> Sequence[str]:
         return [value.path] if value else []
@@ -279,10 +276,10 @@ class Rasters(Parameter["list[RasterFile]"]):
 
     def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> list[RasterFile]:
         given, files = parameters.get(self.name), []
-        plain = _plain_files(given, context.project())
+        plain = plain_files(given, context.project())
         for one in given if isinstance(given, list) else [given]:
-            if (isinstance(one, str) and one in plain) or _variables(one):
-                files.append(_whole_file(one))
+            if (isinstance(one, str) and one in plain) or netcdf_variables(one):
+                files.append(whole_file(one))
             else:
                 files += map(
                     raster_file, algorithm.parameterAsLayerList({self.name: one}, self.name, context)
@@ -291,10 +288,10 @@ class Rasters(Parameter["list[RasterFile]"]):
 
     def for_checking(self, given: Any) -> Any:
         if isinstance(given, list):
-            plain = _plain_files(given, None)
+            plain = plain_files(given, None)
             rest = [one for one in given[1:] if not (isinstance(one, str) and one in plain)]
             return [self.for_checking(one) for one in given[:1] + rest]
-        return next(iter(_variables(given)), given)
+        return next(iter(netcdf_variables(given)), given)
 
     def files(self, value: list[RasterFile]) -> Sequence[str]:
         return [file.path for file in value]
@@ -327,71 +324,10 @@ class ReportDestination(FileDestination):
 
 
 class Result:
-    """A number or a text that `run` returns under this name, for a model or a script to use."""
+    """A number or a text that `execute` returns under this name, for a model or a script to use."""
 
     def __init__(self, label: str, *, text: bool = False) -> None:
         self.label, self.qgis_type = label, QgsProcessingOutputString if text else QgsProcessingOutputNumber
 
     def definition(self, name: str) -> Any:
         return self.qgis_type(name, self.label)
-
-
-def wkt(crs: QgsCoordinateReferenceSystem) -> str:
-    return crs.toWkt(Qgis.CrsWktVariant.PreferredGdal) if crs.isValid() else ""
-
-
-def _variables(given: Any) -> list[str]:
-    """Of a netCDF file with several, which we read although QGIS cannot open it as one layer."""
-    if not (isinstance(given, str) and given.lower().endswith(".nc") and os.path.isfile(given)):
-        return []
-    from ..core.data.raster_files import variables_of
-
-    try:
-        return variables_of(given)
-    except InputError:
-        return []
-
-
-def _plain_files(given: Any, project: Any) -> set[str]:
-    """Those of a long list on which QGIS has no settings. As layers, each would be slow and stay open."""
-    if not isinstance(given, list) or len(given) <= _MOST_LAYERS:
-        return set()
-    loaded = {os.path.realpath(layer.source()) for layer in project.mapLayers().values()} if project else ()
-    return {
-        one
-        for one in given
-        if isinstance(one, str)
-        and os.path.isfile(one)
-        and not os.path.exists(os.path.splitext(one)[0] + ".qml")
-        and os.path.realpath(one) not in loaded
-    }
-
-
-def _whole_file(path: Any) -> RasterFile:
-    from ..core.data.raster_files import RasterFile
-
-    return RasterFile(path)
-
-
-def raster_file(layer: QgsRasterLayer) -> RasterFile:
-    """The layer's file, with the CRS and nodata that the user has set in QGIS, which GDAL cannot see."""
-    from ..core.data.raster_files import RasterFile
-
-    if layer.providerType() != "gdal":
-        raise InputError(
-            tr("The layer '{name}' is not a raster file. Export it as GeoTIFF first.").format(
-                name=layer.name()
-            )
-        )
-    provider, bands = layer.dataProvider(), range(1, layer.bandCount() + 1)
-    nodata = {
-        band: [(r.min(), r.max()) for r in ranges]
-        for band in bands
-        if (ranges := provider.userNoDataValues(band))
-    }
-    keep_fill = frozenset(
-        b for b in bands if provider.sourceHasNoDataValue(b) and not provider.useSourceNoDataValue(b)
-    )
-    return RasterFile(
-        layer.source(), "" if layer.crs() == provider.crs() else wkt(layer.crs()), nodata, keep_fill
-    )

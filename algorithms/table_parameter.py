@@ -20,7 +20,8 @@ from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 from ..core.data.tables.table import SPREADSHEETS, TEXT_FILES, Batch, Table, TableFile, X, Y, in_batches
 from ..core.errors import InputError
 from ..core.translation import tr
-from .parameters import Parameter, wkt
+from .layers import wkt
+from .parameters import Parameter
 
 
 class Source(NamedTuple):

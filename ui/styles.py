@@ -19,7 +19,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QColor
 
-from ..algorithms.parameters import raster_file
+from ..algorithms.layers import raster_file
 from ..core.data.labels import Label
 from ..core.data.raster_files import Band, find_bands
 from ..core.data.value_range import value_range

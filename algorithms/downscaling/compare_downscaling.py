@@ -58,7 +58,7 @@ class CompareDownscaling(Algorithm):
     RMSE = p.Result(tr("Its RMSE (K)"))
     BILINEAR_RMSE = p.Result(tr("RMSE of bilinear resampling (K)"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.downscaling.comparison import compare_downscaling
 
         variants = [(factors, slope) for factors in self.FACTORS or [""] for slope in self.SLOPE_ASPECT]

@@ -38,7 +38,7 @@ class InSituLst(Algorithm):
     OUTPUT = p.TableDestination(tr("In situ LST"), tr("The table with the column lst, in kelvin."))
     COUNT = p.Result(tr("Rows with an LST"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.downscaling.in_situ import add_in_situ_lst
 
         count = add_in_situ_lst(

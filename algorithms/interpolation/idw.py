@@ -21,7 +21,7 @@ class Idw(OntoGrid):
         advanced=True,
     )
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         from ...core.spatial.idw import InverseDistance
 
         self.interpolate(InverseDistance(self.POWER, self.NEIGHBOURS), feedback)

@@ -47,7 +47,7 @@ class OrdinaryKrigingAlgorithm(OntoGrid):
     NUGGET = p.OptionalNumber(tr("Nugget"), tr("With a range and a partial sill; 0 if empty."), advanced=True)
     UNCERTAINTY = map_extent.uncertainty()
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         from ...core.spatial.kriging import OrdinaryKriging
         from ...core.spatial.variogram import Variogram
 

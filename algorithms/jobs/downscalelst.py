@@ -103,7 +103,7 @@ class DownscaleLst(Algorithm):
     EXPLAINED = p.Result(tr("Share of the local contrast that the predictors explain"))
     MISMATCH = p.Result(tr("Largest difference from a coarse value (K)"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.downscaling.job import downscale_lst
 
         sizes = (self.FOOTPRINT_BLUR, self.FOOTPRINT_EAST, self.FOOTPRINT_NORTH)

@@ -71,7 +71,7 @@ class MapStations(ScoreResults, MethodInput, TimeInput, ValidationInput, Station
     MODEL = learner_options.model_destination(optional=True)
     MAP_RMSE = p.Result(tr("RMSE with the DEM's elevation, as on the map"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.data.days import read_days
         from ...core.mapping.job import map_stations
 

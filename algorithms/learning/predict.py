@@ -48,7 +48,7 @@ class Predict(OptionalPointInput, _ModelAndRasters, Algorithm):
         tr("Predictions at the points"), tr("With the columns predicted, sd and applicable."), optional=True
     )
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         from ...core.data.stations import log_reading
         from ...core.data.tables.files import open_table
         from ...core.data.tables.names import matching_columns

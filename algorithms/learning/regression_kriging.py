@@ -38,7 +38,7 @@ class RegressionKriging(TimeInput, LearnerInput, StationInput, Algorithm):
     APPLICABILITY = learner_options.applicability_destination()
     MODEL = learner_options.model_destination(optional=True)
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         from ...core.learners.method import Learned
         from ...core.mapping.training import regression_kriging
 

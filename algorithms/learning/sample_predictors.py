@@ -63,7 +63,7 @@ class SamplePredictors(TimeInput, OptionalStationInput, Algorithm):
     VALUE_COLUMN = p.Result(tr("Name of the value column"), text=True)
     PREDICTOR_COLUMNS = p.Result(tr("Names of the predictor columns, separated by semicolons"), text=True)
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.mapping.predictors import TERRAIN
         from ...core.mapping.sampling import cell_samples, write_sample_table
 

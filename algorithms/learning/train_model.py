@@ -54,7 +54,7 @@ class TrainModel(LearnerInput, SampleInput, Algorithm):
     BIAS = p.Result(tr("Bias (predicted minus observed)"))
     COVERAGE = p.Result(tr("Share of values in their 95 % interval"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.learners.method import Learned
         from ...core.mapping.sampling import read_units
         from ...core.mapping.training import train_model

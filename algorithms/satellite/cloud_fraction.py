@@ -38,7 +38,7 @@ class CloudFraction(FromFiles):
     DAY_COUNT = p.Result(tr("Number of days"))
     CLEAR_DAY_COUNT = p.Result(tr("Number of clear days"))
 
-    def run(self, feedback: Feedback) -> dict[str, int]:
+    def execute(self, feedback: Feedback) -> dict[str, int]:
         from ...core.satellite.clouds import write_cloud_fraction
 
         days, clear = write_cloud_fraction(

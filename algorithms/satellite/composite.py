@@ -27,7 +27,7 @@ class Composite(Algorithm):
     OUTPUT = p.RasterDestination(tr("Means"), tr("In the unit of the input."))
     COUNT = p.RasterDestination(tr("Counts"), tr("How many valid values each mean has."), optional=True)
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         from ...core.satellite.composites import write_composites
 
         write_composites(

@@ -34,7 +34,7 @@ class FillGaps(Algorithm):
     )
     FILLED_COUNT = p.Result(tr("Number of values filled"))
 
-    def run(self, feedback: Feedback) -> dict[str, int]:
+    def execute(self, feedback: Feedback) -> dict[str, int]:
         from ...core.satellite.gaps import fill_gaps
 
         counts = fill_gaps(

@@ -15,7 +15,7 @@ class ImportLandsat(Import):
 
     KEEP_CLOUDY = keep_cloudy()
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         from ...core.satellite.landsat import import_landsat
         from ...core.satellite.quality import Rules
 

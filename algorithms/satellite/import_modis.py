@@ -50,7 +50,7 @@ class ImportModis(Import):
         advanced=True,
     )
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         from ...core.satellite.modis import import_modis
         from ...core.satellite.quality import Rules
 

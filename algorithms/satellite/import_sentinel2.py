@@ -26,7 +26,7 @@ class ImportSentinel2(Import):
     )
     KEEP_CLOUDY = keep_cloudy()
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         from ...core.satellite.quality import Rules
         from ...core.satellite.sentinel2 import import_sentinel2
 

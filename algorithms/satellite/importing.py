@@ -11,6 +11,7 @@ from ...core.translation import tr
 from .. import parameters as p
 from ..base import Algorithm
 from ..groups import SATELLITE
+from ..layers import wkt
 
 if TYPE_CHECKING:
     from collections.abc import Mapping
@@ -32,7 +33,7 @@ class Extent(p.Parameter["Grid | None"]):
         box = algorithm.parameterAsExtent(parameters, self.name, context)
         if box.isEmpty():
             raise InputError(tr("The extent has no area. Give it as xmin,xmax,ymin,ymax [EPSG:code]."))
-        crs = p.wkt(algorithm.parameterAsExtentCrs(parameters, self.name, context))
+        crs = wkt(algorithm.parameterAsExtentCrs(parameters, self.name, context))
         return Grid(crs, box.xMinimum(), box.yMaximum(), box.width(), -box.height(), 1, 1)
 
 

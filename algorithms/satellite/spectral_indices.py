@@ -45,7 +45,7 @@ class SpectralIndices(Algorithm):
     )
     OUTPUT = p.RasterDestination(tr("Indices"), tr("A band for each date and index."))
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         from ...core.satellite.indices import write_indices
 
         write_indices(

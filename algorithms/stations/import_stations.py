@@ -173,7 +173,7 @@ class ImportStations(Algorithm):
     FLAGGED = p.Result(tr("Rows flagged"))
     VALUE_COLUMN = p.Result(tr("Name of the value column"), text=True)
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.stations.importer import import_stations
 
         if bool(self.INPUT) == bool(self.FOLDER):

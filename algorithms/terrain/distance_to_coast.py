@@ -18,5 +18,5 @@ class DistanceToCoast(TerrainAlgorithm):
     COAST = CoastLayer()
     OUTPUT = p.RasterDestination(tr("Distance to the coast"), tr("Metres; 0 at sea."))
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         self.write(["distance_to_coast"], self.OUTPUT, feedback, coast=self.COAST)

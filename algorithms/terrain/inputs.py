@@ -14,6 +14,7 @@ from ...core.translation import tr
 from .. import parameters as p
 from ..base import Algorithm
 from ..groups import TERRAIN
+from ..layers import wkt
 
 if TYPE_CHECKING:
     from ...core.data.outlines import Outlines
@@ -85,7 +86,7 @@ class CoastLayer(p.Parameter["Outlines | None"]):
         unchecked = Qgis.ProcessingFeatureSourceFlag.SkipGeometryValidityChecks
         features = source.getFeatures(QgsFeatureRequest().setNoAttributes(), unchecked)
         shapes = [bytes(feature.geometry().asWkb()) for feature in features if feature.hasGeometry()]
-        return Outlines(shapes, p.wkt(source.sourceCrs()))
+        return Outlines(shapes, wkt(source.sourceCrs()))
 
 
 class Radii(p.Parameter[list[float]]):

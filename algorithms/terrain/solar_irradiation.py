@@ -59,7 +59,7 @@ class SolarIrradiation(inputs.TerrainAlgorithm):
     )
     OUTPUT = p.RasterDestination(tr("Irradiation"), tr("A dated band for each month, day or instant."))
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         sunshine = Sunshine(
             self.START_DATE,
             self.END_DATE,

@@ -48,7 +48,7 @@ class TerrainPredictors(inputs.TerrainAlgorithm):
     ALBEDO = inputs.albedo()
     OUTPUT = p.RasterDestination(tr("Terrain predictors"), tr("A named band for each predictor."))
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         sunshine = Sunshine(self.START_DATE, self.END_DATE, linke=self.LINKE, albedo=self.ALBEDO)
         self.write(
             self.VARIABLES, self.OUTPUT, feedback, radii=self.RADII, sunshine=sunshine, coast=self.COAST

@@ -25,5 +25,5 @@ class WetnessIndex(TerrainAlgorithm):
     )
     OUTPUT = p.RasterDestination(tr("Wetness index"), tr("One band, twi, with a in metres."))
 
-    def run(self, feedback: Feedback) -> None:
+    def execute(self, feedback: Feedback) -> None:
         self.write(["wetness"], self.OUTPUT, feedback, min_slope=self.MIN_SLOPE)

@@ -18,6 +18,7 @@ from ...core.data.staging import check_destinations
 from ...core.errors import InputError
 from ...core.translation import tr
 from .. import parameters as p
+from ..layers import wkt
 from ..validation_input import ValidationInput
 
 if TYPE_CHECKING:
@@ -96,5 +97,5 @@ class Zones(p.Parameter["NamedPolygons | None"]):
             )
         unchecked = Qgis.ProcessingFeatureSourceFlag.SkipGeometryValidityChecks
         features = [one for one in source.getFeatures(QgsFeatureRequest(), unchecked) if one.hasGeometry()]
-        outlines = Outlines([bytes(one.geometry().asWkb()) for one in features], p.wkt(source.sourceCrs()))
+        outlines = Outlines([bytes(one.geometry().asWkb()) for one in features], wkt(source.sourceCrs()))
         return NamedPolygons(outlines, [str(one[field] if field else one.id()) for one in features])

@@ -45,7 +45,7 @@ class Autocorrelation(StationInput, Algorithm):
     BLOCK_SIZE = p.Result(tr("Suggested block size (km)"))
     BLOCK_LENGTH = p.Result(tr("Suggested block length (dates)"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.mapping.autocorrelation import study_autocorrelation
 
         found = study_autocorrelation(

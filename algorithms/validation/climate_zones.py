@@ -36,7 +36,7 @@ class ClimateZones(Algorithm):
     SUGGESTED = p.Result(tr("Suggested number of zones"))
     EXPLAINED = p.Result(tr("Share of the variance explained"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.mapping.climate_zones import climate_zones
 
         found = climate_zones(

@@ -96,7 +96,7 @@ class CompareMethods(LearnerInput, ValidationInput, SampleInput, Algorithm):
     MAE = p.Result(tr("Its mean absolute error"))
     BIAS = p.Result(tr("Its bias (predicted minus observed)"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.data.labels import plain_name
         from ...core.mapping.analysis.comparison_job import compare_methods
         from ...core.mapping.analysis.contestants import listed_methods

@@ -55,7 +55,7 @@ class CrossValidate(ScoreResults, MethodInput, TimeInput, ValidationInput, Stati
     MEAN_RMSE_HIGH = p.Result(tr("Upper end of its 95 % interval"))
     COUNT = p.Result(tr("Number of values scored"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.mapping.cross_validation import cross_validate
 
         summary = cross_validate(

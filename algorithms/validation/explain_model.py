@@ -51,7 +51,7 @@ class ExplainModel(ValidationInput, SampleInput, Algorithm):
     TABLES = Tables("importance", "dependence")
     RANKED = p.Result(tr("Predictors by importance, separated by semicolons"), text=True)
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.data.tables.files import open_table
         from ...core.data.tables.names import matching_columns
         from ...core.mapping.analysis.explanation_job import explain_model

@@ -76,7 +76,7 @@ class SelectPredictors(LearnerInput, ValidationInput, SampleInput, Algorithm):
     MAE = p.Result(tr("Mean absolute error"))
     BIAS = p.Result(tr("Bias (predicted minus observed)"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.data.labels import plain_name
         from ...core.learners.method import Learned
         from ...core.mapping.analysis.selection import Selector

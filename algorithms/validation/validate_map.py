@@ -60,7 +60,7 @@ class ValidateMap(OptionalStationInput, _MapFirst, Algorithm):
     NSE = p.Result(tr("Nash-Sutcliffe efficiency"))
     COVERAGE = p.Result(tr("Share within the 95 % interval"))
 
-    def run(self, feedback: Feedback) -> dict[str, Any]:
+    def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.validation.map_pairs import parse_time_of_day
         from ...core.validation.maps import MapSeries, validate_at_points, validate_on_raster
 

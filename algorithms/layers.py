@@ -1,0 +1,77 @@
+"""From QGIS's layers and CRSs to what the core reads."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import Qgis, QgsCoordinateReferenceSystem, QgsRasterLayer
+
+from ..core.errors import InputError
+from ..core.translation import tr
+
+if TYPE_CHECKING:
+    from ..core.data.raster_files import RasterFile
+
+_MOST_LAYERS = 20
+
+
+def wkt(crs: QgsCoordinateReferenceSystem) -> str:
+    return crs.toWkt(Qgis.CrsWktVariant.PreferredGdal) if crs.isValid() else ""
+
+
+def netcdf_variables(given: Any) -> list[str]:
+    """Of a netCDF file with several, which we read although QGIS cannot open it as one layer."""
+    if not (isinstance(given, str) and given.lower().endswith(".nc") and os.path.isfile(given)):
+        return []
+    from ..core.data.raster_files import variables_of
+
+    try:
+        return variables_of(given)
+    except InputError:
+        return []
+
+
+def plain_files(given: Any, project: Any) -> set[str]:
+    """Those of a long list on which QGIS has no settings. As layers, each would be slow and stay open."""
+    if not isinstance(given, list) or len(given) <= _MOST_LAYERS:
+        return set()
+    loaded = {os.path.realpath(layer.source()) for layer in project.mapLayers().values()} if project else ()
+    return {
+        one
+        for one in given
+        if isinstance(one, str)
+        and os.path.isfile(one)
+        and not os.path.exists(os.path.splitext(one)[0] + ".qml")
+        and os.path.realpath(one) not in loaded
+    }
+
+
+def whole_file(path: Any) -> RasterFile:
+    from ..core.data.raster_files import RasterFile
+
+    return RasterFile(path)
+
+
+def raster_file(layer: QgsRasterLayer) -> RasterFile:
+    """The layer's file, with the CRS and nodata that the user has set in QGIS, which GDAL cannot see."""
+    from ..core.data.raster_files import RasterFile
+
+    if layer.providerType() != "gdal":
+        raise InputError(
+            tr("The layer '{name}' is not a raster file. Export it as GeoTIFF first.").format(
+                name=layer.name()
+            )
+        )
+    provider, bands = layer.dataProvider(), range(1, layer.bandCount() + 1)
+    nodata = {
+        band: [(r.min(), r.max()) for r in ranges]
+        for band in bands
+        if (ranges := provider.userNoDataValues(band))
+    }
+    keep_fill = frozenset(
+        b for b in bands if provider.sourceHasNoDataValue(b) and not provider.useSourceNoDataValue(b)
+    )
+    return RasterFile(
+        layer.source(), "" if layer.crs() == provider.crs() else wkt(layer.crs()), nodata, keep_fill
+    )
