@@ -21,7 +21,7 @@ from ..tiles import Tile, write_tiles
 from ..translation import tr
 from .choices import Period
 from .granules import some
-from .series import open_series
+from .series import open_series, readable_by_date
 
 _MONTHS = {"month": 1, "season": 3, "year": 12, "calendar_month": 1, "calendar_season": 3}
 _VALUES_AT_ONCE = 8_000_000
@@ -123,10 +123,13 @@ def write_composites(
     def compute(tile: Tile) -> Sequence[Floats]:
         members = groups[tile.bands.start]
         weights = list(members.values())
-        both = mean_of(list(members), tile.grid, weights=weights, least_count=least_count, feedback=feedback)
+        bands = [copied[band] for band in members]
+        both = mean_of(bands, tile.grid, weights=weights, least_count=least_count, feedback=feedback)
         return both[: len(outputs)]
 
-    write_tiles(grid, outputs, compute, feedback, bands_at_once=1)
+    with readable_by_date(stack, feedback) as copy:
+        copied = dict(zip(stack.bands, copy.bands))
+        write_tiles(grid, outputs, compute, feedback, bands_at_once=1)
 
 
 def _report(means: dict[Label, Members], undated: Sequence[str], feedback: Feedback) -> None:

@@ -22,7 +22,7 @@ from ..threads import in_parallel, single_threaded_blas
 from ..translation import tr
 from . import gap_model, neighbour_rule
 from .choices import FillMethod
-from .series import open_series
+from .series import open_series, readable_by_date
 
 _MOST_BLOCK_MEANS = 9_000_000
 _VALUES_IN_WORK = 60_000_000
@@ -49,8 +49,10 @@ def fill_gaps(
         outputs.append(RasterOutput(marks, [Label(f"{one.name}_filled", one.when) for one in labels]))
     counts = {}
     first = 0
-    with all_or_nothing(), single_threaded_blas(), files_kept_open(), ExitStack() as files:
+    with all_or_nothing(), single_threaded_blas(), ExitStack() as files:
         writers = [files.enter_context(create_raster(one, grid, feedback.threads)) for one in outputs]
+        stack = files.enter_context(readable_by_date(stack, feedback))
+        files.enter_context(files_kept_open())
         for name in stack.names:
             bands = stack.series(name)
             days = np.array([(band.when.start - datetime.min) / DAY for band in bands])

@@ -1,10 +1,16 @@
 """Opens the dated stacks that gap filling and composites work on, in their own cells."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
+from ..data.granule_files import band_by_band
 from ..data.grid import Grid
 from ..data.stack import Source, Stack
+from ..data.staging import scratch_folder
 from ..errors import InputError
+from ..feedback import Feedback
 from ..translation import tr
 from .mosaic import union
 
@@ -27,3 +33,16 @@ def open_series(sources: Sequence[Source]) -> tuple[Stack, Grid]:
                 ).format(first=stack.bands[0].path, second=band.path)
             )
     return stack, union(band.grid for band in stack.bands)
+
+
+@contextmanager
+def readable_by_date(stack: Stack, feedback: Feedback) -> Iterator[Stack]:
+    """The same bands, in copies where a file keeps all of a cell's dates together, as GDAL's do by default."""
+    with scratch_folder() as folder:
+        copies = {}
+        for path, count in Counter(band.path for band in stack.bands).items():
+            try:
+                copies[path] = band_by_band(path, folder, feedback.cancelled) if count > 1 else path
+            finally:
+                feedback.check()
+        yield Stack(replace(band, path=copies[band.path]) for band in stack.bands)

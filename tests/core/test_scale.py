@@ -16,7 +16,7 @@ from thermoscape.core.feedback import Feedback
 from thermoscape.core.satellite.composites import write_composites
 from thermoscape.core.spatial.idw import InverseDistance
 from thermoscape.core.spatial.solver import Gaps, Solver
-from thermoscape.tests.support import UTM, make_samples, utm_grid, write_tif
+from thermoscape.tests.support import UTM, make_samples, read_tif, utm_grid, write_tif
 
 GRID = utm_grid(3, 2)
 
@@ -26,12 +26,13 @@ def daily(path, count, value):
     return write_tif(path, np.full((count, *GRID.shape), value, np.float32), GRID, names=names)
 
 
-def test_a_long_series_is_opened_once_for_each_thread(tmp_path, monkeypatch):
+def test_a_long_series_is_not_opened_for_each_month(tmp_path, monkeypatch):
     series, files, plain = daily(tmp_path / "t.tif", 730, 1), [], gdal.Open
-    monkeypatch.setattr(gdal, "Open", lambda path: files.append(plain(path)) or files[-1])
+    monkeypatch.setattr(gdal, "Open", lambda path: files.append(file := plain(path)) or file)
     write_composites([series], tmp_path / "months.tif", feedback=Feedback(threads=2))
-    assert 2 <= len(files) <= 3
+    assert len(files) <= 6
     assert all(file.this is None for file in files)
+    np.testing.assert_array_equal(list(read_tif(tmp_path / "months.tif").values()), np.ones((24, 2, 3)))
 
 
 def test_a_file_that_was_replaced_is_read_anew(tmp_path):

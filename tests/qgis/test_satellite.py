@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from qgis.core import QgsProcessingException
+from qgis.core import QgsProcessingException, QgsProject, QgsRasterLayer, QgsRasterRange
 
 from thermoscape.tests.granules import write_cloud_netcdf
 from thermoscape.tests.support import read_tif, utm_grid, write_tif
@@ -65,3 +65,16 @@ def test_nothing_to_import(run, tmp_path, name):
         run(name, OUTPUT="TEMPORARY_OUTPUT")
     with pytest.raises(QgsProcessingException, match=tmp_path.name):
         run(name, FOLDER=tmp_path, OUTPUT="TEMPORARY_OUTPUT")
+
+
+def test_a_long_list_of_files_keeps_the_settings_of_the_projects_layers(run, tmp_path):
+    files = [
+        write_tif(tmp_path / f"t_2020-01-{day:02d}.tif", np.full(6, day * 1.0), GRID) for day in range(1, 32)
+    ]
+    layer = QgsProject.instance().addMapLayer(QgsRasterLayer(str(files[-1])))
+    layer.dataProvider().setUserNoDataValue(1, [QgsRasterRange(31, 31)])
+    try:
+        means = run("composite", INPUT=files, OUTPUT="TEMPORARY_OUTPUT")["OUTPUT"]
+    finally:
+        QgsProject.instance().removeMapLayer(layer)
+    np.testing.assert_allclose(read_tif(means)["t_2020-01-01"], 15.5)
