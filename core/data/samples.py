@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -105,8 +105,19 @@ class Samples:
 
     def is_static(self, name: str) -> bool:
         """Whether each station has the same value of this predictor in all its rows."""
-        values = self.predictors[name]
-        return np.array_equal(self.by_station(values)[self.station], values, equal_nan=True)
+        return self._of_stations(name) is not None
+
+    def _of_stations(self, name: str) -> Floats | None:
+        """Remembered, because every fold asks, and finding out takes a pass over all rows."""
+        if name not in self._static:
+            values = self.predictors[name]
+            own = self.by_station(values)
+            self._static[name] = own if np.array_equal(own[self.station], values, equal_nan=True) else None
+        return self._static[name]
+
+    @cached_property
+    def _static(self) -> dict[str, Floats | None]:
+        return {}
 
     def blocks(self, rows: Integers) -> Iterator[tuple[Block, Integers, tuple[Integers, Integers]]]:
         """Blocks that cover `rows`; with each, the positions in `rows` that it holds, and where in it."""
@@ -131,8 +142,8 @@ class Samples:
                     name=name
                 )
             )
-        if self.is_static(name):
-            return self.by_station(self.predictors[name])[None, stations]
+        if (static := self._of_stations(name)) is not None:
+            return static[None, stations]
         column = np.full(len(self.stations), -1)
         column[stations] = np.arange(len(stations))
         wanted = {period: position for position, period in enumerate(dict.fromkeys(periods))}

@@ -93,14 +93,20 @@ class Predictors:
     def block(self, places: Places, periods: Sequence[Interval], grid: Grid | None = None) -> Block:
         """Cells are read on their own grid. Other places take the cell of `grid`, by default the DEM's."""
         grid = grid or (self.dem.grid if self.dem else None)
+        return Block(places, tuple(periods), partial(self._once, {}, places, grid), self._feedback.check)
 
-        @cache
-        def read(name: str, periods: tuple[Interval, ...]) -> Floats:
-            return self._read(name, periods, places, grid, lambda other: read(other, (UNDATED,)))
-
-        return Block(
-            places, tuple(periods), lambda name, periods: read(name, tuple(periods)), self._feedback.check
-        )
+    def _once(
+        self,
+        known: dict[object, Floats],
+        places: Places,
+        grid: Grid | None,
+        name: str,
+        periods: Sequence[Interval] = (UNDATED,),
+    ) -> Floats:
+        """Not a closure: one that calls itself would keep a tile's arrays until the next garbage collection."""
+        if (key := (name, tuple(periods))) not in known:
+            known[key] = self._read(name, periods, places, grid, partial(self._once, known, places, grid))
+        return known[key]
 
     def attach(self, samples: Samples, names: Iterable[str], grid: Grid | None = None) -> Samples:
         """`samples` with these predictors' values at each row's place and period."""
