@@ -24,7 +24,7 @@ GONE = re.compile(
 
 
 def faults(source):
-    for line in source.splitlines():
+    for line in ast.unparse(ast.parse(source)).splitlines():
         if GONE.search(line):
             yield line.strip()
     for node in ast.walk(ast.parse(source)):
