@@ -18,6 +18,8 @@ import numpy as np
 from ..data.intervals import Interval
 from ..data.staging import staged
 from ..errors import InputError
+from ..learners.learner import Regressor
+from ..method import Model
 from ..translation import english, tr
 from .model_forms import FORMS
 from .saved_model import Quantity, SavedModel
@@ -30,7 +32,14 @@ _TEXT = "model.json"
 _ARRAY_KINDS = "fiub"
 # GDAL would take other text for the name of a file, or for an address to fetch.
 _CRS = re.compile(r"|[A-Za-z]+:\w+|\+proj=[^/\\]*|[A-Z_]+\[.*\]", re.DOTALL)
-_PLAIN_KINDS: dict[str, Any] = {"str": str, "float": (int, float), "Interval": Interval, "Quantity": Quantity}
+_PLAIN_KINDS: dict[str, Any] = {
+    "str": str,
+    "float": (int, float),
+    "Interval": Interval,
+    "Quantity": Quantity,
+    "Regressor": Regressor,
+    "Model": Model,
+}
 _CRS_FIELDS = ("crs", "plane")
 _NAMES = {kind: name for name, kind in FORMS.items()}
 _DAMAGE = (
@@ -71,7 +80,10 @@ def open_model(path: str | Path) -> SavedModel:
             if document["version"] > VERSION:
                 raise _newer(path)
             saved = _decoded(document["content"], archive, set())
-        saved.try_out()
+        try:
+            saved.try_out()
+        except InputError as error:
+            raise ValueError(error) from None
     except OSError as error:
         raise InputError(
             tr("The model file {path} cannot be read ({cause}). Check the name and the file.").format(

@@ -34,3 +34,14 @@ def test_a_function_is_compiled_even_where_no_cache_can_be_kept():
     machine_code = module.compiled(without_a_file)
     assert machine_code(21) == 42
     assert machine_code.signatures
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have their own cache folders")
+def test_code_is_cached_in_the_users_folder_where_the_plugins_cannot_be_written(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user"))
+    (source := tmp_path / "loops.py").touch()
+    # A file in the folder's place stops an administrator too.
+    (tmp_path / "__pycache__").touch()
+    function = FunctionType(double.__code__.replace(co_filename=str(source)), globals())
+    assert module.compiled(function)(21) == 42
+    assert list((tmp_path / "user").rglob("*.nbc"))
