@@ -96,6 +96,20 @@ def test_our_files_keep_names_intervals_and_units(tmp_path):
     assert [band.label for band in Stack.open(tmp_path / "a.tif").bands] == labels
 
 
+@pytest.mark.parametrize(
+    ("description", "name"),
+    [
+        ("NDVI", "ndvi"),
+        ("mean", "rain"),
+        ("lyr.1", "rain"),
+        ("X3B.HHR.L.MS.MRG.3IMERG.S233000.E235959.V05B", "rain"),
+    ],
+)
+def test_the_file_names_a_band_whose_description_is_no_name(tmp_path, description, name):
+    path = write_tif(tmp_path / "rain_2016-01-04.tif", np.ones(4), utm_grid(2, 2), names=[description])
+    assert Stack.open(path).bands[0].label.description == f"{name}_2016-01-04"
+
+
 def test_files_of_one_name_stay_apart(tmp_path):
     for folder in "ab":
         (tmp_path / folder).mkdir()
