@@ -268,8 +268,16 @@ class OptionalRaster(_Raster["RasterFile | None"]):
         super().__init__(label, help, optional=True, **options)
 
 
+class _ManyLayers(QgsProcessingParameterMultipleLayers):
+    def checkValueIsAcceptable(self, value: Any, context: Any = None) -> bool:
+        """`qgis_process` asks this directly, and QGIS would answer by opening every file and keeping it."""
+        if plain := plain_files(value, None):
+            value = value[:1] + [one for one in value[1:] if not (isinstance(one, str) and one in plain)]
+        return super().checkValueIsAcceptable(value, context)
+
+
 class Rasters(Parameter["list[RasterFile]"]):
-    qgis_type = QgsProcessingParameterMultipleLayers
+    qgis_type = _ManyLayers
 
     def __init__(self, label: str, help: str, **options: Any) -> None:
         super().__init__(label, help, layerType=Qgis.ProcessingSourceType.Raster, **options)
@@ -288,9 +296,7 @@ class Rasters(Parameter["list[RasterFile]"]):
 
     def for_checking(self, given: Any) -> Any:
         if isinstance(given, list):
-            plain = plain_files(given, None)
-            rest = [one for one in given[1:] if not (isinstance(one, str) and one in plain)]
-            return [self.for_checking(one) for one in given[:1] + rest]
+            return [self.for_checking(one) for one in given]
         return next(iter(netcdf_variables(given)), given)
 
     def files(self, value: list[RasterFile]) -> Sequence[str]:
