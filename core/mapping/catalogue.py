@@ -16,13 +16,15 @@ if TYPE_CHECKING:
 
 BLEND = "blend"
 DEFAULT_BLEND = ("gaussian process", "ordinary kriging", "linear")
-# Scripts choose by position, so only ever append.
+_LEARNERS_BEFORE_IDW = 14
+# Scripts choose by position, so only ever append. A key that is repeated keeps its first place.
 METHODS = {
     "gaussian process": tr("Terrain-aware Gaussian process"),
     "ordinary kriging": tr("Ordinary kriging"),
-    **LEARNERS,
+    **dict(list(LEARNERS.items())[:_LEARNERS_BEFORE_IDW]),
     "idw": tr("Inverse distance weighting (IDW)"),
     BLEND: tr("Blend of methods"),
+    **LEARNERS,
 }
 
 

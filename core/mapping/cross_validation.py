@@ -13,7 +13,6 @@ from ..data.samples import Samples
 from ..data.stack import Source, Stack
 from ..data.staging import all_or_nothing, check_destinations
 from ..data.stations import log_reading
-from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..method import Method
 from ..threads import single_threaded_blas
@@ -108,11 +107,7 @@ def cross_validate(
 
 
 def _prepare(samples: Samples, source: Predictors) -> Samples:
-    for name, values in samples.predictors.items():
-        if np.array_equal(values, samples.value) and np.ptp(values):
-            raise InputError(
-                tr("The predictor '{name}' is the value column itself. Leave it out.").format(name=name)
-            )
+    preparation.refuse_value_as_predictor(samples)
     samples = preparation.with_enough_stations(with_rasters(samples, source, source.names))
     heights = samples.stations.elevation[samples.station]
     repeated = any(np.array_equal(heights, values, equal_nan=True) for values in samples.predictors.values())

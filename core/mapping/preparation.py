@@ -66,6 +66,14 @@ def _temperature_unit(values: Floats) -> str:
     return "°C" if high < 52 else "K" if 190 < low <= high < 335 else ""
 
 
+def refuse_value_as_predictor(samples: Samples) -> None:
+    for name, values in samples.predictors.items():
+        if np.array_equal(values, samples.value) and np.ptp(values):
+            raise InputError(
+                tr("The predictor '{name}' is the value column itself. Leave it out.").format(name=name)
+            )
+
+
 def on_days(samples: Samples, days: Collection[date]) -> Samples:
     """Only the rows of these days, such as the clear ones."""
     listed = np.array([period.start.date() in days for period in samples.periods])

@@ -53,11 +53,8 @@ def train_model(
     samples, method, _ = for_variable(samples, method, variable)
     if samples.fold is None and folds < 2 and (folds or held_out):
         raise InputError(tr("Validation needs at least two folds. Set FOLDS to 2 or more."))
+    preparation.refuse_value_as_predictor(samples)
     for name, values in samples.predictors.items():
-        if np.array_equal(values, samples.value) and np.ptp(values):
-            raise InputError(
-                tr("The predictor '{name}' is the value column itself. Leave it out.").format(name=name)
-            )
         if np.fmin.reduce(values) == np.fmax.reduce(values):
             feedback.warn(tr("The predictor '{name}' is constant, and is left out.").format(name=name))
     log_reading(samples, feedback)

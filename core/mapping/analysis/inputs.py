@@ -40,11 +40,7 @@ def complete(samples: Samples) -> Samples:
                 count=len(samples.predictors), most=MOST_PREDICTORS
             )
         )
-    for name, values in samples.predictors.items():
-        if np.array_equal(values, samples.value) and np.ptp(values):
-            raise InputError(
-                tr("The predictor '{name}' is the value column itself. Leave it out.").format(name=name)
-            )
+    preparation.refuse_value_as_predictor(samples)
     for name in samples.predictors:
         gaps = ~np.isfinite(samples.predictors[name])
         if gaps.any() and (~gaps).sum() < LEAST_ROWS:
