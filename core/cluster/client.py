@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from copy import copy
 from itertools import cycle, islice
 from typing import Any, TypeVar
 
@@ -53,17 +54,24 @@ def on_workers(
             )
         )
         name = f"thermoscape-{uuid.uuid4().hex}"
-        packed = interruptibly(lambda: _packed(Parcel(_packed((work, tasks)), release())), feedback)
+        packed = interruptibly(lambda: _packed(Parcel(name, _packed((work, tasks)), release())), feedback)
         with warnings.catch_warnings():
             # Dask would have large data scattered, but those are lost with the worker that holds them.
             warnings.filterwarnings("ignore", "Sending large graph")
             parcel = client.submit(deserialize_bytes, packed, key=f"job-{name}")
+        # Dask deletes spare copies of a result whenever a worker is idle, so each gets a result of its own.
+        own = {
+            one: client.submit(
+                copy, parcel, key=(f"copy-{name}", one), workers=[one], allow_other_workers=True
+            )
+            for one in threads
+        }
         # Left to itself, Dask keeps the tasks where the parcel is.
         slots = [one for turn in range(max(threads.values())) for one in threads if turn < threads[one]]
         remaining = (
             client.submit(
                 apply,
-                parcel,
+                own[slot],
                 (number,),
                 key=(name, number),
                 priority=-number,

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from ..data.input_files import size_on_disk
 from ..errors import InputError, missing_as_error
@@ -26,13 +27,13 @@ class Done(NamedTuple):
 class Parcel:
     """A job's work and its tasks. It travels as bytes, and each worker unpacks it once."""
 
-    def __init__(self, packed: bytes, sender: str) -> None:
-        self._packed, self._sender = packed, sender
+    def __init__(self, name: str, packed: bytes, sender: str) -> None:
+        self._name, self._packed, self._sender = name, packed, sender
         self._lock = threading.Lock()
         self._content: tuple[Callable[[Any], Any], Sequence[Any]] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Parcel, (self._packed, self._sender)
+        return _arrived, (self._name, self._packed, self._sender)
 
     def __call__(self, number: int) -> Done:
         from distributed import get_worker
@@ -55,6 +56,14 @@ class Parcel:
         )
         with acting_as(feedback), missing_as_error(), single_threaded_blas():
             return Done(work(tasks[number]), said)
+
+
+_parcels: WeakValueDictionary[str, Parcel] = WeakValueDictionary()
+
+
+def _arrived(name: str, packed: bytes, sender: str) -> Parcel:
+    """All copies that reach one worker are one object."""
+    return _parcels.setdefault(name, Parcel(name, packed, sender))
 
 
 @cache
