@@ -37,7 +37,7 @@ def read(provider):
             key = title = summary = "probe"
             section = groups.STATIONS
 
-            def run(self, feedback):
+            def execute(self, feedback):
                 seen.append(self.read_stations(feedback) if self.has_table else None)
 
         processing.run(Probe().create(), parameters)
