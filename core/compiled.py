@@ -26,7 +26,9 @@ def _numba() -> ModuleType | None:
 
 def can_compile() -> bool:
     """The first call imports numba, which takes a moment: ask only where the work is large."""
-    return _numba() is not None
+    # A thread that waits for another's failing import is handed the broken module.
+    with _lock:
+        return _numba() is not None
 
 
 def compiled(function: Function) -> Function:

@@ -1,4 +1,5 @@
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from types import FunctionType
 
 import pytest
@@ -26,6 +27,14 @@ def test_the_function_runs_as_it_is(monkeypatch, reason):
         monkeypatch.setitem(sys.modules, "numba", None)
     assert not module.can_compile()
     assert module.compiled(double) is double
+
+
+def test_no_thread_takes_a_broken_numba_for_a_working_one(tmp_path, monkeypatch):
+    (tmp_path / "numba.py").write_text("import time\ntime.sleep(0.2)\nraise ImportError")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "numba", raising=False)
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(lambda _: module.can_compile(), range(2))) == [False, False]
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="numba is off on macOS")
