@@ -79,7 +79,7 @@ def refusal(s, name, inputs):
 
 def over_four_gigabytes(s):
     """The last band is read back, and compared with that date mapped alone."""
-    inputs = {"STATIONS": s.stations(100, 365), "VALUE_FIELD": "t", "GRID": s.dem(300), "CELL_SIZE": 120}
+    inputs = {"STATIONS": s.stations(100, 365), "VALUE_FIELD": "t", "GRID": s.dem(300), "CELL_SIZE": 100}
     large, alone = s.folder / "large.tif", s.folder / "out.tif"
     run = qgis_process("idw", OUTPUT=large, **inputs)
     qgis_process("idw", OUTPUT=alone, START_DATE=days(365)[-1], **inputs)
@@ -87,7 +87,7 @@ def over_four_gigabytes(s):
         np.testing.assert_allclose(file.ReadAsArray(band_list=[365]), read_tif(alone).popitem()[1], atol=1e-3)
     size = large.stat().st_size / 1e9
     large.unlink()
-    return f"365 maps of 2,500 x 2,500, a file of {size:.1f} GB: {run.seconds:.0f} s, {run.gigabytes:.2f} GB"
+    return f"365 maps of 3,000 x 3,000, a file of {size:.1f} GB: {run.seconds:.0f} s, {run.gigabytes:.2f} GB"
 
 
 def main(folder):
