@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from qgis.core import Qgis, QgsCoordinateReferenceSystem, QgsRasterLayer
@@ -18,6 +19,17 @@ _MOST_LAYERS = 20
 
 def wkt(crs: QgsCoordinateReferenceSystem) -> str:
     return crs.toWkt(Qgis.CrsWktVariant.PreferredGdal) if crs.isValid() else ""
+
+
+def vector_source(algorithm: Any, parameters: Mapping[str, Any], name: str, context: Any) -> Any:
+    source = algorithm.parameterAsSource(parameters, name, context)
+    if source is None:
+        raise InputError(
+            tr("{name} ({value}) cannot be opened as a vector layer. Check the name and the file.").format(
+                name=name, value=parameters[name]
+            )
+        )
+    return source
 
 
 def netcdf_variables(given: Any) -> list[str]:

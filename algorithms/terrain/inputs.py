@@ -14,7 +14,7 @@ from ...core.translation import tr
 from .. import parameters as p
 from ..base import Algorithm
 from ..groups import TERRAIN
-from ..layers import wkt
+from ..layers import vector_source, wkt
 
 if TYPE_CHECKING:
     from ...core.data.outlines import Outlines
@@ -76,13 +76,7 @@ class CoastLayer(p.Parameter["Outlines | None"]):
             return None
         from ...core.data.outlines import Outlines
 
-        source = algorithm.parameterAsSource(parameters, self.name, context)
-        if source is None:
-            raise InputError(
-                tr(
-                    "{name} ({value}) cannot be opened as a vector layer. Check the name and the file."
-                ).format(name=self.name, value=parameters[self.name])
-            )
+        source = vector_source(algorithm, parameters, self.name, context)
         unchecked = Qgis.ProcessingFeatureSourceFlag.SkipGeometryValidityChecks
         features = source.getFeatures(QgsFeatureRequest().setNoAttributes(), unchecked)
         shapes = [bytes(feature.geometry().asWkb()) for feature in features if feature.hasGeometry()]

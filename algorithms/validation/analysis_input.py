@@ -18,7 +18,7 @@ from ...core.data.staging import check_destinations
 from ...core.errors import InputError
 from ...core.translation import tr
 from .. import parameters as p
-from ..layers import wkt
+from ..layers import vector_source, wkt
 from ..validation_input import ValidationInput
 
 if TYPE_CHECKING:
@@ -81,13 +81,7 @@ class Zones(p.Parameter["NamedPolygons | None"]):
         from ...core.data.outlines import Outlines
         from ...core.data.zones import NamedPolygons
 
-        source = algorithm.parameterAsSource(parameters, self.name, context)
-        if source is None:
-            raise InputError(
-                tr(
-                    "{name} ({value}) cannot be opened as a vector layer. Check the name and the file."
-                ).format(name=self.name, value=parameters[self.name])
-            )
+        source = vector_source(algorithm, parameters, self.name, context)
         field = algorithm.parameterAsString(parameters, "ZONE_FIELD", context)
         if field and source.fields().lookupField(field) < 0:
             raise InputError(

@@ -11,6 +11,7 @@ from ..translation import tr
 from .arrays import Floats
 
 LONLAT = "EPSG:4326"
+FOOT = 0.3048
 _EQUATORIAL_RADIUS = 6_378_137.0
 _ECCENTRICITY_SQUARED = 0.006_694_379_990_14
 

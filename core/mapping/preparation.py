@@ -10,6 +10,7 @@ from datetime import date
 import numpy as np
 
 from ..data.arrays import Floats
+from ..data.crs import FOOT
 from ..data.grid import Grid
 from ..data.intervals import UNDATED, Interval, between
 from ..data.labels import plain_name
@@ -22,7 +23,6 @@ from ..variable import Variable
 from .predictors import RELIEF, Predictors
 
 LEAST_STATIONS = 3
-_FOOT = 0.3048
 _HIGHEST_FAHRENHEIT = 135
 _RAIN_NAME = re.compile(
     r"(^|_)(precip\w*|prcp|prec|pr|ppt|rr|rsk|rain\w*|lluvia|pluie|pluvio\w*|niederschlag\w*|regen)(_|\d|$)"
@@ -148,7 +148,7 @@ def on_the_dem(samples: Samples, predictors: Predictors) -> tuple[Samples, Float
     telling = (ground > 20) & (reported > 0)
     ratio = np.median(reported[telling] / ground[telling]) if telling.sum() >= 3 else 1
     if 2.4 < ratio < 4.4:
-        reported = reported * _FOOT
+        reported = reported * FOOT
         samples = samples.noting(tr("The stations' elevations are in feet, by the DEM, and were converted."))
     elif 0.25 < ratio < 0.36 and np.median(ground[telling]) > 150:
         raise InputError(

@@ -8,6 +8,7 @@ from itertools import product
 import numpy as np
 
 from ..data.arrays import Booleans, Floats, Integers
+from ..data.crs import FOOT
 from ..data.intervals import DAY
 from ..data.places import Places
 from ..data.raster_files import Band
@@ -18,7 +19,7 @@ from ..feedback import Feedback
 from ..translation import english, tr
 from ..variable import Variable
 from .screening import gross_errors, odd_stations, unusual_rain
-from .units import COLDEST, FOOT, HOTTEST, from_feet
+from .units import COLDEST, HOTTEST, from_feet
 
 _LONGEST_RUN = 6
 _DEW = 0.3

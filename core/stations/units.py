@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..data.crs import FOOT
 from ..data.intervals import DAY
 from ..data.samples import Samples
 from ..data.tables.names import words
@@ -14,7 +15,6 @@ from ..errors import InputError
 from ..translation import tr
 from ..variable import Variable
 
-FOOT = 0.3048
 COLDEST, HOTTEST = -90.0, 60.0
 """Just beyond the records for the air, in °C."""
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.arrays import Floats
-from ..data.crs import is_geographic, metres_per_unit
+from ..data.crs import FOOT, is_geographic, metres_per_unit
 from ..data.grid import Grid, Window
 from ..data.raster_files import Band, read_window
 from ..data.raster_writer import check_size
@@ -22,7 +22,6 @@ from .ground import Ground
 
 # Of a larger DEM, only reduced copies are held.
 MOST_CELLS_IN_MEMORY = 17_000_000
-_FOOT = 0.3048
 _DEEPEST, _HIGHEST = -11_100, 9_000
 # Beside those that no raster holds as data.
 _FILL_VALUES = (-999.0, 32767.0, 65535.0)
@@ -41,7 +40,7 @@ class Dem:
     def __init__(self, band: Band, unit: HeightUnit, feedback: Feedback) -> None:
         self.grid, self.ground = band.grid, Ground(band.grid)
         in_feet = unit == "feet" or (unit == "auto" and re.search(r"ft|f(oo|ee)t", band.label.unit.lower()))
-        self._band, self._scale = band, np.float32(_FOOT if in_feet else 1)
+        self._band, self._scale = band, np.float32(FOOT if in_feet else 1)
         self.overview_level = max(math.ceil(math.log(self.grid.size / MOST_CELLS_IN_MEMORY, 4)), 0)
         self._levels = [self._read_overview(feedback)]
         while max(self._levels[-1].shape) > 1:

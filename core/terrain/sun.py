@@ -49,12 +49,6 @@ def sun_direction(day: ArrayLike, latitude: ArrayLike, hour: ArrayLike) -> tuple
     return east, north, up
 
 
-def sun_position(day: ArrayLike, latitude: ArrayLike, hour: ArrayLike) -> tuple[Floats, Floats]:
-    """Height above the horizon, without refraction, and azimuth clockwise from true north."""
-    east, north, up = sun_direction(day, latitude, hour)
-    return np.degrees(np.arcsin(np.clip(up, -1, 1))), np.degrees(np.arctan2(east, north)) % 360
-
-
 def day_length(day: ArrayLike, latitude: ArrayLike) -> Floats:
     """Hours with the sun's centre above a level horizon: 24 in polar day, 0 in polar night."""
     sunset = -np.tan(np.radians(latitude)) * np.tan(np.radians(declination(day)))
