@@ -5,9 +5,9 @@ from __future__ import annotations
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack
 
 from ..data.arrays import Booleans, Floats, Integers
+from .cholesky import Cholesky
 
 # Beyond this, a triangular inverse for each pattern is faster than numpy's general one for all at once.
 _FEW_MISSING = 20
@@ -37,47 +37,49 @@ def _whiteners(precision: Floats, gaps: Gaps) -> Floats:
     whiteners = np.zeros((*gaps.missing.shape, gaps.missing.shape[1]))
     for pattern in np.flatnonzero(gaps.lacking):
         missing = gaps.missing[pattern, : gaps.lacking[pattern]]
-        root = _cholesky(precision.take(missing[:, None] * len(precision) + missing))
-        whiteners[pattern, : len(root), : len(root)] = lapack.dtrtri(root, lower=True, overwrite_c=True)[0]
+        among_missing = Cholesky(precision.take(missing[:, None] * len(precision) + missing))
+        whiteners[pattern, : len(missing), : len(missing)] = among_missing.whitener()
     return whiteners
-
-
-def _cholesky(symmetric: Floats) -> Floats:
-    factor, failed = lapack.dpotrf(symmetric.T, lower=True)
-    if failed:
-        raise np.linalg.LinAlgError("The covariance matrix is not positive definite.")
-    return factor
 
 
 class Solver:
     """For one covariance matrix and an unknown constant mean on each date.
 
-    The matrix is inverted once. Taking a few stations out of an inverse costs far less than a new one.
+    The matrix is inverted at most once. Taking a few stations out of an inverse costs far less than a new one.
     """
 
     def __init__(self, covariance: Floats, gaps: Gaps) -> None:
-        self.gaps = gaps
-        factor = _cholesky(covariance)
-        log_determinant = 2 * np.log(factor.diagonal()).sum()
-        lower = lapack.dpotri(factor, lower=True, overwrite_c=True)[0]
-        inverse = lower + lower.T
-        inverse.flat[:: len(inverse) + 1] /= 2
-        sums = inverse.sum(axis=0)
+        """`covariance` is overwritten."""
+        self.gaps, self._cholesky = gaps, Cholesky(covariance)
+        sums = self._cholesky.solve(np.ones(len(covariance)))
         self._mean_precision = sums.sum()
         self._mean_weights = sums / self._mean_precision
-        inverse -= np.outer(sums, self._mean_weights)
-        self.precision = inverse
 
-        self._whiteners = _whiteners(inverse, gaps)
+        self._whiteners = np.zeros((len(gaps.lacking), 0, 0))
+        if gaps.missing.size:
+            self._whiteners = _whiteners(self.precision, gaps)
         diagonals = np.diagonal(self._whiteners, axis1=1, axis2=2)
         of_patterns = -2 * np.log(np.where(gaps.real, diagonals, 1)).sum(axis=1)
-        self.log_determinant = log_determinant + np.log(self._mean_precision) + of_patterns[gaps.pattern]
+        self.log_determinant = (
+            self._cholesky.log_determinant + np.log(self._mean_precision) + of_patterns[gaps.pattern]
+        )
         """For each date, as the restricted likelihood needs it."""
+
+    @cached_property
+    def precision(self) -> Floats:
+        """The inverse, less what the unknown mean takes from it."""
+        inverse = self._cholesky.inverse()
+        inverse -= np.outer(self._mean_precision * self._mean_weights, self._mean_weights)
+        return inverse
 
     def weights(self, values: Floats) -> tuple[Floats, Floats]:
         """From (dates, stations): each date's weights on the stations' covariances, and its mean."""
         gaps = self.gaps
         values = np.where(gaps.present, values, 0.0)
+        if not gaps.missing.size and 3 * len(values) < len(self._cholesky):
+            # So few dates are solved in less time than the inverse takes.
+            means = values @ self._mean_weights
+            return self._cholesky.solve(values - means[:, None]), means
         if gaps.missing.size:
             # With the missing values replaced by their own predictions, the full system gives the same result.
             dates, missing = np.arange(len(values))[:, None], gaps.missing[gaps.pattern]
