@@ -7,6 +7,7 @@ from qgis.core import QgsApplication
 from qgis.PyQt.QtCore import QTranslator
 
 from .core import translation
+from .core.allocation import quick_allocation
 from .core.packages import location
 
 
@@ -23,11 +24,12 @@ class Plugin:
         location.use_profile(QgsApplication.qgisSettingsDirPath())
         # Before the import, because algorithms translate their labels as they are defined.
         _use_language_of_qgis()
-        from .algorithms.provider import Provider
+        with quick_allocation():
+            from .algorithms.provider import Provider
 
-        self.provider = Provider()
-        QgsApplication.processingRegistry().addProvider(self.provider)
-        self.provider.add_models()
+            self.provider = Provider()
+            QgsApplication.processingRegistry().addProvider(self.provider)
+            self.provider.add_models()
 
     def initGui(self) -> None:
         self.initProcessing()

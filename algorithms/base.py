@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import html
 import math
+import threading
 from collections.abc import Mapping
 from functools import cache
 from typing import Any, ClassVar
@@ -15,14 +15,15 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeedback,
 )
+from qgis.PyQt.QtCore import QCoreApplication
 from qgis.PyQt.QtGui import QIcon
 
-from ..core.data.staging import all_or_nothing, check_destinations
+from ..core.allocation import quick_allocation
 from ..core.errors import ThermoscapeError, missing_as_error
 from ..core.feedback import Feedback
-from ..core.threads import single_threaded_blas
 from ..core.translation import tr
 from .groups import Group
+from .layers import layer_files
 from .parameters import Destination, Parameter, RasterDestination, Result
 
 
@@ -68,11 +69,15 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> bool:
         """Layers may only be touched on this thread, so all inputs are copied here."""
         self.values: dict[str, Any] = {}
+        self._inputs: list[str] = []
         self._refusal = ""
         try:
             for name, parameter in self.declared(Parameter).items():
                 if not isinstance(parameter, Destination):
                     self.values[name] = parameter.resolve(self, parameters, context)
+                    self._inputs += parameter.files(self.values[name])
+                    if parameter.given(parameters):
+                        self._inputs += layer_files(self, name, parameters[name], context)
         except ThermoscapeError as error:
             # Raised here, the message would not reach a script that called the algorithm.
             self._refusal = str(error)
@@ -81,17 +86,23 @@ class Algorithm(QgsProcessingAlgorithm):
     def processAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
+        from ..core.data.staging import all_or_nothing, check_destinations
+        from ..core.threads import single_threaded_blas
+
         if self._refusal:
             raise QgsProcessingException(self._refusal)
         # Only now: a background task forgets the layers to load that were noted before it started.
-        for name, destination in self.declared(Destination).items():
+        destinations = self.declared(Destination)
+        for name, destination in destinations.items():
             self.values[name] = destination.resolve(self, parameters, context)
-        outputs = {name: self.values[name] for name in self.declared(Destination) if self.values[name]}
-        inputs = [path for name, p in self.declared(Parameter).items() for path in p.files(self.values[name])]
+        outputs = {name: self.values[name] for name in destinations if self.values[name]}
         core_feedback = _core_feedback(feedback, context, self.values.get("SCHEDULER", ""))
         try:
-            check_destinations(outputs.values(), inputs)
-            with missing_as_error(), all_or_nothing(), single_threaded_blas():
+            written = [file for name, path in outputs.items() for file in destinations[name].files(path)]
+            check_destinations(written, self._inputs)
+            with quick_allocation(), missing_as_error(), all_or_nothing(), single_threaded_blas():
+                for name, path in outputs.items():
+                    destinations[name].check_format(path)
                 results = self.execute(core_feedback) or {}
                 core_feedback.check()
         except ThermoscapeError as error:
@@ -138,6 +149,8 @@ class Algorithm(QgsProcessingAlgorithm):
         return self.summary.partition("\n\n")[0]
 
     def shortHelpString(self) -> str:
+        import html
+
         return html.escape(self.summary, quote=False)
 
     def icon(self) -> QIcon:
@@ -151,12 +164,20 @@ class Algorithm(QgsProcessingAlgorithm):
 def _core_feedback(
     feedback: QgsProcessingFeedback, context: QgsProcessingContext, scheduler: str
 ) -> Feedback:
+    def cancelled_at_the_console() -> bool:
+        # qgis_process learns of Ctrl+C from an event. By itself it looks only on progress, at most every 2 s.
+        if threading.current_thread() is threading.main_thread():
+            QCoreApplication.processEvents()
+        return feedback.isCanceled()
+
     allowed = next((n for n in (context.maximumThreads(), QgsApplication.maxThreads()) if n > 0), None)
     return Feedback(
         info=feedback.pushInfo,
         warn=feedback.pushWarning,
         on_progress=lambda fraction: feedback.setProgress(100 * fraction),
-        cancelled=feedback.isCanceled,
+        cancelled=cancelled_at_the_console
+        if QgsApplication.platform() == "qgis_process"
+        else feedback.isCanceled,
         threads=allowed or Feedback().threads,
         scheduler=scheduler.strip(),
     )

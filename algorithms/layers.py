@@ -6,7 +6,13 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from qgis.core import Qgis, QgsCoordinateReferenceSystem, QgsRasterLayer
+from qgis.core import (
+    Qgis,
+    QgsCoordinateReferenceSystem,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProviderRegistry,
+    QgsRasterLayer,
+)
 
 from ..core.errors import InputError
 from ..core.translation import tr
@@ -30,6 +36,21 @@ def vector_source(algorithm: Any, parameters: Mapping[str, Any], name: str, cont
             )
         )
     return source
+
+
+def layer_files(algorithm: Any, name: str, given: Any, context: Any) -> list[str]:
+    """The file of a layer that is given for its features or its extent, which the core never sees."""
+    kind = algorithm.parameterDefinition(name).type()
+    if kind == "extent" and isinstance(given, str) and os.path.isfile(given):
+        return [given]
+    if kind != "source":
+        return []
+    whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
+    layer = algorithm.parameterAsVectorLayer({name: whole}, name, context)
+    if layer is None:
+        return []
+    path = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path")
+    return [path] if path else []
 
 
 def netcdf_variables(given: Any) -> list[str]:

@@ -84,7 +84,7 @@ class Parameter(Generic[Value]):
         return given
 
     def files(self, value: Value) -> Sequence[str]:
-        """The files that this input reads, which no output may replace."""
+        """The files that an input reads, or an output writes. No output may replace another's."""
         return ()
 
     def given(self, parameters: Mapping[str, Any]) -> bool:
@@ -309,13 +309,29 @@ class Destination(Parameter[str]):
     def __init__(self, label: str, help: str, *, suggested: bool = False, **options: Any) -> None:
         super().__init__(label, help, createByDefault=suggested or not options.get("optional"), **options)
 
+    def files(self, value: str) -> Sequence[str]:
+        return [value]
+
+    def check_format(self, path: str) -> None:
+        """The writer would refuse a name too, but only once the work is done."""
+
 
 class RasterDestination(Destination):
     qgis_type, qgis_getter = QgsProcessingParameterRasterDestination, "parameterAsOutputLayer"
 
+    def check_format(self, path: str) -> None:
+        from ..core.data.raster_writer import check_raster_path
+
+        check_raster_path(path)
+
 
 class TableDestination(Destination):
     qgis_type, qgis_getter = QgsProcessingParameterVectorDestination, "parameterAsOutputLayer"
+
+    def check_format(self, path: str) -> None:
+        from ..core.data.table_writer import check_table_path
+
+        check_table_path(path)
 
 
 class FileDestination(Destination):

@@ -14,7 +14,6 @@ from qgis.core import (
     QgsProcessingParameterFolderDestination,
 )
 
-from ...core.data.staging import check_destinations
 from ...core.errors import InputError
 from ...core.translation import tr
 from .. import parameters as p
@@ -47,22 +46,17 @@ def five_folds() -> p.Integer:
     return folds
 
 
-class Tables(p.Parameter[str]):
-    """An optional folder for the CSV files of these `names`. It may exist already. `run` returns it as a result."""
+class Tables(p.Destination):
+    """An optional folder for the CSV files of these `names`. It may exist already."""
 
     qgis_type, qgis_getter = QgsProcessingParameterFolderDestination, "parameterAsFileOutput"
 
     def __init__(self, *names: str) -> None:
-        super().__init__(
-            tr("Folder of tables"), tr("Every table, as a CSV file."), optional=True, createByDefault=False
-        )
+        super().__init__(tr("Folder of tables"), tr("Every table, as a CSV file."), optional=True)
         self.names = names
 
-    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> str:
-        if folder := super().resolve(algorithm, parameters, context):
-            samples = algorithm.values["SAMPLES"].path
-            check_destinations([Path(folder, f"{name}.csv") for name in self.names], filter(None, [samples]))
-        return folder
+    def files(self, value: str) -> list[str]:
+        return [str(Path(value, f"{name}.csv")) for name in self.names]
 
 
 class Zones(p.Parameter["NamedPolygons | None"]):

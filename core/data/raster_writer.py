@@ -82,6 +82,15 @@ class RasterWriter:
                 self._file.write(band, layer, row, column)
 
 
+def check_raster_path(path: str | Path) -> None:
+    if Path(path).suffix.lower() not in (".tif", ".tiff", ".nc"):
+        raise InputError(
+            tr("Rasters are written as GeoTIFF or netCDF. End the name {path} with .tif or .nc.").format(
+                path=path
+            )
+        )
+
+
 def check_size(grid: Grid, bands: int) -> None:
     if grid.size > MAX_CELLS or bands > MAX_BANDS or grid.size * bands > MAX_VALUES:
         raise InputError(
@@ -105,13 +114,8 @@ def check_size(grid: Grid, bands: int) -> None:
 def create_raster(output: RasterOutput, grid: Grid, threads: int = 1) -> Iterator[RasterWriter]:
     """The file appears when the block, and any `all_or_nothing` around it, has ended without an error."""
     check_size(grid, len(output.bands))
+    check_raster_path(output.path)
     suffix = Path(output.path).suffix.lower()
-    if suffix not in (".tif", ".tiff", ".nc"):
-        raise InputError(
-            tr("Rasters are written as GeoTIFF or netCDF. End the name {path} with .tif or .nc.").format(
-                path=output.path
-            )
-        )
     # Small maps get small blocks: a long series would otherwise be mostly padding.
     rows, columns = (min(BLOCK, -(-cells // 16) * 16) for cells in grid.shape)
     with staged(output.path) as path:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..errors import InputError, OutputError
 from ..translation import tr
+from .geopackages import other_contents
 from .work_folders import LOCK, work_folder
 
 _STAGING_PREFIX = ".thermoscape-"
@@ -51,9 +52,7 @@ def _move_into_place(outputs: list[tuple[Path, Path]]) -> None:
     ]
     for _, path in moves:
         with _writing(path):
-            # Windows refuses to replace a file that is open: find out before anything has moved.
-            if path.exists():
-                os.rename(path, path)
+            _check_replaceable(path)
     for _, path in outputs:
         with _writing(path):
             for ending in _STALE:
@@ -63,6 +62,23 @@ def _move_into_place(outputs: list[tuple[Path, Path]]) -> None:
     for file, path in moves:
         with _writing(path):
             os.replace(file, path)
+
+
+def _check_replaceable(path: Path) -> None:
+    """Windows refuses to replace a file that is open or read-only: find out before anything has moved."""
+    if path.is_dir():
+        raise OSError(0, tr("it is a folder"))
+    if path.exists():
+        if not os.access(path, os.W_OK):
+            raise OSError(0, tr("it is read-only"))
+        os.rename(path, path)
+    if others := other_contents(path):
+        raise OutputError(
+            tr(
+                "{path} also holds {names}, which an output of that name would replace. "
+                "Give the output a file of its own."
+            ).format(path=path, names=", ".join(others[:5]))
+        )
 
 
 @contextmanager
@@ -113,8 +129,7 @@ def check_destinations(outputs: Iterable[str | Path], inputs: Iterable[str | Pat
             )
         taken.add(_identity(path))
         with _writing(path):
-            if path.is_dir():
-                raise OSError(0, tr("it is a folder"))
+            _check_replaceable(path)
             # Not tempfile, which on Windows tries name after name where it is refused.
             with work_folder(next(p for p in path.absolute().parents if p.exists()), _STAGING_PREFIX):
                 pass
@@ -138,7 +153,7 @@ def _writing(path: Path) -> Iterator[None]:
 def write_error(path: str | Path, cause: str) -> OutputError:
     return OutputError(
         tr(
-            "{path} cannot be written ({cause}). Close it in other programs, "
+            "{path} cannot be written ({cause}). Remove its layer from QGIS and close it in other programs, "
             "or choose a folder that is writable and has room."
         ).format(path=path, cause=cause)
     )

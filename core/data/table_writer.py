@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..translation import tr
 from .crs import LONLAT, spatial_reference
+from .geopackages import layer_name
 from .memory_files import through_memory
 from .places import Places
 from .staging import staged, write_error
@@ -131,7 +132,7 @@ def _write_layer(
     key, shape = _unused("fid", columns), _unused("geom", columns)
     options = [f"FID={key}", f"GEOMETRY_NAME={shape}", "SPATIAL_INDEX=NO"] if driver == "GPKG" else []
     options += ["ENCODING=UTF-8"] if driver == "ESRI Shapefile" else []
-    name = re.sub(r"^(gpkg|sqlite)|[\W_]+", "_", path.stem).strip("_")[:31] or "table"
+    name = layer_name(path)
     with gdal.GetDriverByName(driver).Create(str(path), 0, 0, 0, gdal.GDT_Unknown) as dataset:
         if places is None:
             layer = dataset.CreateLayer(name, None, ogr.wkbNone, options)

@@ -11,7 +11,7 @@ import pytest
 from thermoscape.core.data.granule_files import list_files
 from thermoscape.core.data.labels import Label
 from thermoscape.core.data.raster_writer import RasterOutput, create_raster
-from thermoscape.core.data.staging import check_destinations, scratch_folder, staged
+from thermoscape.core.data.staging import all_or_nothing, check_destinations, scratch_folder, staged
 from thermoscape.core.data.table_writer import write_table
 from thermoscape.core.errors import InputError, OutputError
 from thermoscape.tests.granules import write_cloud_netcdf
@@ -117,3 +117,44 @@ def test_what_described_the_earlier_file_goes_with_it(tmp_path):
         (tmp_path / name).write_text("earlier")
     write_some_table(tmp_path / "a.gpkg", 3, 1)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.gpkg", "a.qml"]
+
+
+@pytest.mark.parametrize("layers", [["rivers"], ["project", "rivers"]])
+def test_a_geopackage_with_other_layers_is_kept(tmp_path, layers):
+    def add(names):
+        with gdal.OpenEx(str(path), gdal.OF_UPDATE) as file:
+            for name in names:
+                file.CreateLayer(name, options=["OVERWRITE=YES"])
+
+    write_some_table(path := tmp_path / "project.gpkg", 3, 1)
+    add(["layer_styles"])
+    write_some_table(path, 4, 1)
+    gdal.GetDriverByName("GPKG").Create(str(path), 0, 0, 0, gdal.GDT_Unknown).CreateLayer(layers[0])
+    add(layers)
+    before = path.read_bytes()
+    for attempt in (lambda: check_destinations([path], []), lambda: write_some_table(path, 3, 1)):
+        with pytest.raises(OutputError, match="also holds rivers"):
+            attempt()
+    assert path.read_bytes() == before and len(list(tmp_path.iterdir())) == 1
+
+
+@pytest.mark.parametrize("obstacle", ["open", "read-only"])
+def test_a_file_that_windows_would_not_replace_is_found_first(tmp_path, monkeypatch, obstacle):
+    """Windows is simulated: there, an open file cannot be renamed."""
+
+    def rename(source, _):
+        if source == held:
+            raise PermissionError(13, "it is open")
+
+    (free := tmp_path / "a.csv").write_text("earlier")
+    (held := tmp_path / "b.csv").write_text("earlier")
+    if obstacle == "open":
+        monkeypatch.setattr(os, "rename", rename)
+    else:
+        monkeypatch.setattr(os, "access", lambda path, _: path != held)
+    with pytest.raises(OutputError, match=rf"b\.csv .*{obstacle}"):
+        check_destinations([free, held], [])
+    with pytest.raises(OutputError, match=rf"b\.csv .*{obstacle}"), all_or_nothing():
+        write_some_table(free, 3, 1)
+        write_some_table(held, 3, 1)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"] * 2

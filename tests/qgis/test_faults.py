@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from qgis.core import Qgis, QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
 
+from thermoscape.algorithms.parameters import Destination
 from thermoscape.tests.cluster import closed_port
 from thermoscape.tests.every_algorithm import NAMES, inputs_for, make_inputs
 from thermoscape.tests.support import full_disk, read_tif
@@ -43,9 +44,9 @@ def algorithm(request, provider):
 
 def destinations(algorithm, folder):
     return {
-        one.name(): str(folder / f"{one.name()} é.{one.defaultFileExtension()}")
+        one.name(): str(folder / f"{one.name()} é.{ending}" if ending else folder)
         for one in algorithm.destinationParameterDefinitions()
-        if one.defaultFileExtension()
+        for ending in [one.defaultFileExtension()]
     }
 
 
@@ -64,7 +65,9 @@ def test_a_run_that_fails_leaves_the_earlier_files_and_nothing_else(algorithm, f
     parameters = {**outputs, **inputs_for(algorithm, files)}
     start(algorithm, parameters, whole := CancelAt())
     sizes = {path.name: path.stat().st_size for path in folder.iterdir()}
-    assert sizes.keys() == {Path(path).name for path in outputs.values()}
+    declared = algorithm.declared(Destination)
+    checked = {Path(file).name for name, path in outputs.items() for file in declared[name].files(path)}
+    assert {Path(path).name for path in outputs.values()} - {FOLDER} <= sizes.keys() <= checked
     for path in folder.iterdir():
         path.write_text("earlier")
     earlier = contents(folder)
@@ -73,7 +76,7 @@ def test_a_run_that_fails_leaves_the_earlier_files_and_nothing_else(algorithm, f
         start(algorithm, parameters, CancelAt(next(whole.checks) * 2 // 3))
     assert contents(folder) == earlier
 
-    first = next(iter(outputs.values()))
+    first = next(path for path in outputs.values() if path != str(folder))
     with (
         full_disk(sizes[Path(first).name] * 9 // 10),
         pytest.raises(QgsProcessingException, match="cannot be written"),
@@ -100,7 +103,9 @@ def test_no_output_replaces_an_input(algorithm, files, tmp_path):
     for file in read:
         before = file.read_bytes()
         with pytest.raises(QgsProcessingException, match="also an input"):
-            start(algorithm, {**outputs, **given, next(iter(outputs)): str(file)})
+            start(
+                algorithm, {**outputs, **given, next(name for name in outputs if name != "TABLES"): str(file)}
+            )
         assert file.read_bytes() == before
 
 
@@ -151,3 +156,45 @@ def test_a_layer_of_a_geopackage_protects_the_whole_file(run, files, tmp_path):
             OUTPUT=package,
         )
     assert Path(package).read_bytes() == (tmp_path / "copy").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["comparemethods", "selectpredictors", "explainmodel"])
+def test_the_folder_of_tables_replaces_no_input_and_no_other_output(provider, files, tmp_path, name):
+    algorithm = provider.algorithm(name)
+    table = algorithm.declared(Destination)["TABLES"].files(tmp_path)[0]
+    shutil.copy(files["STATIONS"], table)
+    given = {**destinations(algorithm, tmp_path), **inputs_for(algorithm, files)}
+    for clash in ("SAMPLES", "REPORT"):
+        with pytest.raises(QgsProcessingException, match="also an input or another output"):
+            start(algorithm, {**given, clash: table})
+    assert contents(tmp_path) == {Path(table).name: zlib.crc32(Path(files["STATIONS"]).read_bytes())}
+
+
+def test_a_layer_given_for_its_shapes_or_its_extent_is_not_replaced(run, files, tmp_path):
+    extent = shutil.copy(files["DEM"], tmp_path / "area.tif")
+    with pytest.raises(QgsProcessingException, match="also an input"):
+        run("importmodis", FOLDER=files["MODIS"], EXTENT=extent, OUTPUT=extent)
+    (zones := tmp_path / "zones.csv").write_text('WKT,name\n"POLYGON ((0 0,0 90,90 0,0 0))",all\n')
+    with pytest.raises(QgsProcessingException, match="also an input"):
+        run(
+            "comparemethods",
+            SAMPLES=files["STATIONS"],
+            VALUE_FIELD="t",
+            PREDICTOR_FIELDS=["wind"],
+            ZONES=zones,
+            REPORT=zones,
+        )
+
+
+def test_a_format_that_cannot_be_written_is_refused_before_any_work(provider, files, tmp_path):
+    algorithm = provider.algorithm("mapstations")
+    given = {**inputs_for(algorithm, files), "OUTPUT": str(tmp_path / "a.tif")}
+    for name, path in [
+        ("OUTPUT", f"{tmp_path}/a.img"),
+        ("HELD_OUT", f"{tmp_path}/a.gpkg|layername=errors"),
+        ("HELD_OUT", f"ogr:dbname='{tmp_path}/a.gpkg' table=\"errors\" (geom)"),
+    ]:
+        with pytest.raises(QgsProcessingException, match="End the name"):
+            start(algorithm, {**given, name: path}, watch := CancelAt())
+        assert next(watch.checks) == 0
+    assert not contents(tmp_path)
