@@ -320,9 +320,11 @@ class RasterDestination(Destination):
     qgis_type, qgis_getter = QgsProcessingParameterRasterDestination, "parameterAsOutputLayer"
 
     def check_format(self, path: str) -> None:
+        from ..core.data.netcdf import check_name
         from ..core.data.raster_writer import check_raster_path
 
         check_raster_path(path)
+        check_name(path)
 
 
 class TableDestination(Destination):

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from osgeo import gdal
 
+from .netcdf import check_name
+
 _SHAPEFILE = (".shp", ".shx", ".dbf", ".prj", ".cpg")
 # They name no other file, and opening thousands would take long.
 _SELF_CONTAINED = (".tif", ".tiff", ".nc", ".hdf", ".h5", ".jp2", ".csv", ".txt", ".xlsx", ".gpkg", ".tsm")
@@ -50,6 +52,7 @@ def size_on_disk(source: str) -> int:
 
 
 def _listed_by_gdal(name: str) -> list[str]:
+    check_name(name)
     with (
         suppress(RuntimeError),
         gdal.ExceptionMgr(useExceptions=True),

@@ -1,5 +1,8 @@
 """Stacks as CF netCDF: a variable for each name, on a time axis whose bounds are the bands' intervals."""
 
+import os
+import re
+import traceback
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -30,6 +33,30 @@ _CF_UNITS = {
 }
 _OUR_UNITS = {theirs: ours for ours, theirs in _CF_UNITS.items()}
 _AXES = ("x", "y", "lon", "lat", "crs", "time", "ends")
+# What makes a shell run a command or write a file. Spaces, brackets and quotes only make it complain.
+_SHELL_SYNTAX = re.compile(r"[;&|<>`\n]|\$[({[]")
+
+
+def check_name(source: str) -> None:
+    """Except on Windows, release 4.9.3 of the netCDF library passes the path of a file that it opens to a shell."""
+    if os.name == "nt" or not (found := _SHELL_SYNTAX.search(source)):
+        return
+    driver = gdal.GetDriverByName("netCDF")
+    if driver and driver.GetMetadataItem("NETCDF_VERSION").startswith("4.9.3") and _is_netcdf(source):
+        raise InputError(
+            tr(
+                "The netCDF library of this installation would take the {sign!r} in {path} for a command. "
+                "Rename the file or its folder."
+            ).format(sign=found[0], path=source)
+        )
+
+
+def _is_netcdf(source: str) -> bool:
+    if source.upper().startswith("NETCDF:") or source.lower().endswith(".nc"):
+        return True
+    with gdal.ExceptionMgr(useExceptions=False), gdal.quiet_errors():
+        driver = gdal.IdentifyDriver(source)
+    return bool(driver and driver.ShortName == "netCDF")
 
 
 class NetcdfBands:
@@ -50,14 +77,25 @@ class NetcdfBands:
         self.dataset = gdal.GetDriverByName("netCDF").CreateMultiDimensional(
             str(path), [], ["FORMAT=NC4", "CONVENTIONS=CF-1.8"]
         )
-        root = self.dataset.GetRootGroup()
+        self._labels = labels
+        self._targets: dict[Label, tuple[gdal.MDArray, list[int]]] = {}
+        try:
+            self._define(grid, metadata, block)
+        except RuntimeError as error:
+            with gdal.ExceptionMgr(useExceptions=False), gdal.quiet_errors():
+                # Arrays that lived on in the traceback would keep the file open, and fail again when collected.
+                traceback.clear_frames(error.__traceback__)
+                self.close()
+            raise
+
+    def _define(self, grid: Grid, metadata: Mapping[str, str], block: tuple[int, int]) -> None:
+        root, labels = self.dataset.GetRootGroup(), self._labels
         _set_texts(root, {**metadata, "source": SOURCE})
         plane = _plane(root, grid)
         series = defaultdict(list)
         for label in sorted(labels, key=lambda label: label.when):
             series[label.name].append(label)
         times: dict[tuple[Interval, ...], list[gdal.Dimension]] = {(UNDATED,): []}
-        self._targets = {}
         for name in dict.fromkeys(label.name for label in labels):
             periods = tuple(label.when for label in series[name])
             if periods not in times:
@@ -72,12 +110,16 @@ class NetcdfBands:
             _describe(array, series[name][0], grid)
             for step, label in enumerate(series[name]):
                 self._targets[label] = array, [step] * len(times[periods])
-        self._labels = labels
 
     def write(self, band: int, values: Floats, row: int, column: int) -> None:
         array, step = self._targets[self._labels[band]]
         values = np.ascontiguousarray(values).reshape(*[1] * len(step), *values.shape)
-        array.WriteArray(values, array_start_idx=[*step, row, column])
+        try:
+            array.WriteArray(values, array_start_idx=[*step, row, column])
+        except RuntimeError as error:
+            del array
+            traceback.clear_frames(error.__traceback__)
+            raise
 
     def close(self) -> None:
         # The file stays open for as long as any of its arrays lives.

@@ -21,7 +21,7 @@ from .grid import Grid, Window
 from .input_files import full_path
 from .intervals import UNDATED, Interval, infer_intervals
 from .labels import Label, netcdf_time, plain_name, split_date, stored_interval
-from .netcdf import stored_labels
+from .netcdf import check_name, stored_labels
 from .open_files import borrowed
 
 GDAL_VERSION = gdal.__version__
@@ -82,6 +82,7 @@ class Band:
 @contextmanager
 def opened(path: str, owner: object = None) -> Iterator[gdal.Dataset]:
     """Closed again at once, so that no file stays locked, unless `files_kept_open` keeps it for an `owner`."""
+    check_name(path)
     try:
         # Listing a folder of thousands of files takes longer than looking for each side-car file.
         with (

@@ -151,6 +151,8 @@ def _writing(path: Path) -> Iterator[None]:
 
 
 def write_error(path: str | Path, cause: str) -> OutputError:
+    # GDAL's further lines name a place in its source.
+    cause = cause.partition("\n")[0].rstrip(" .")
     return OutputError(
         tr(
             "{path} cannot be written ({cause}). Remove its layer from QGIS and close it in other programs, "

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 
@@ -7,6 +8,7 @@ from osgeo import gdal
 
 from thermoscape.core.data.crs import same_crs
 from thermoscape.core.data.grid import Grid
+from thermoscape.core.data.input_files import files_behind
 from thermoscape.core.data.intervals import Interval
 from thermoscape.core.data.labels import Label
 from thermoscape.core.data.raster_writer import RasterOutput, create_raster, write_raster
@@ -106,3 +108,24 @@ def test_refusals(tmp_path):
         write_raster(RasterOutput(tmp_path / "a.nc", MONTHS), utm_grid(7, 1), np.zeros((3, 1, 7)))
     with pytest.raises(InputError, match=r"\.tif or \.nc"):
         write_raster(RasterOutput(tmp_path / "a.img", MONTHS), GRIDS["utm"], np.zeros((3, 5, 7)))
+
+
+@pytest.mark.parametrize("name", ["a b", "a (1)", "a [1]", "l'été", "a$b", "a{b}#1"])
+def test_names_are_text(tmp_path, name):
+    values = values_for(MIXED[:2], GRIDS["utm"])
+    write_raster(RasterOutput(tmp_path / f"{name}.nc", MIXED[:2]), GRIDS["utm"], values)
+    bands = {band.label: band for band in Stack.open(tmp_path / f"{name}.nc").bands}
+    np.testing.assert_array_equal(read_bands([bands[label] for label in MIXED[:2]], GRIDS["utm"]), values)
+
+
+@pytest.mark.parametrize("name", ["a>b.nc", "a>b.nc4"])
+def test_no_name_is_run_by_a_shell(tmp_path, monkeypatch, name):
+    """A shell would make a second file. Libraries that use none may read the first."""
+    monkeypatch.chdir(tmp_path)
+    write_raster(RasterOutput("a.nc", MONTHS), GRIDS["utm"], np.zeros((3, 5, 7)))
+    (tmp_path / "a.nc").rename(name)
+    for source in (name, f'NETCDF:"{name}":tmax'):
+        for read in (Stack.open, files_behind):
+            with suppress(InputError):
+                read(source)
+    assert [path.name for path in tmp_path.iterdir()] == [name]

@@ -75,6 +75,7 @@ def write_some_table(path, rows, _):
         ),
     ],
 )
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 def test_a_disk_that_fills_at_any_point_is_noticed(tmp_path, name, write, size, threads):
     write(tmp_path / name, size, threads)
     earlier = {path: path.read_bytes() for path in tmp_path.iterdir()}

@@ -15,7 +15,7 @@ from thermoscape.tests.cluster import closed_port
 from thermoscape.tests.every_algorithm import NAMES, inputs_for, make_inputs
 from thermoscape.tests.support import full_disk, read_tif
 
-FOLDER = "données d'été, 气温 & [más]"
+FOLDER = "données d'été, 气温 [más]"
 
 
 class CancelAt(QgsProcessingFeedback):
