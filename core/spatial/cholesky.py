@@ -14,9 +14,8 @@ from ..data.arrays import Floats
 
 class Cholesky:
     def __init__(self, symmetric: Floats) -> None:
-        """Of a positive definite matrix, which it may overwrite."""
         # LAPACK counts columns first: its lower triangle is the upper one here.
-        self._factor = np.ascontiguousarray(symmetric, np.float64)
+        self._factor = np.array(symmetric, np.float64, order="C")
         _lapack("dpotrf", b"L", len(self), self._factor, len(self))
         self.log_determinant = 2 * float(np.log(self._factor.diagonal()).sum())
 

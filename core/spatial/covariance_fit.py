@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.arrays import Floats
+from ..data.arrays import Booleans, Floats
 from ..feedback import Feedback
 from .covariance import Covariance, Table
 from .solver import Gaps, Solver
@@ -38,7 +38,7 @@ def _surprises(solver: Solver, values: Floats) -> tuple[Floats, Floats, float]:
     return errors, importance, min(1 / max(alike - by_chance, own), _MOST_INDEPENDENT_DATES)
 
 
-def varying_dates(values: Floats) -> np.ndarray:
+def varying_dates(values: Floats) -> Booleans:
     low, high = np.nanmin(values, axis=1), np.nanmax(values, axis=1)
     return high - low > 1e-9 * abs(high)
 

@@ -18,6 +18,9 @@ def squared_distances(first: Floats, second: Floats, kind: DTypeLike = np.float6
     """(first, second), from rows of coordinates, as one matrix product."""
     # Rounding grows with the coordinates' size, so measure from among the points.
     origin = second[len(second) // 2]
+    if np.isnan(origin[0]):
+        # A corner of a world map, which is not on the Earth.
+        origin = first[0]
     first, second = first - origin, second - origin
     left = np.column_stack([-2 * first, np.einsum("ij,ij->i", first, first), np.ones(len(first))])
     right = np.column_stack([second, np.ones(len(second)), np.einsum("ij,ij->i", second, second)])

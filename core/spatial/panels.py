@@ -16,6 +16,7 @@ _PATCH_STATIONS = 450
 _LEAST_PRESENT = 0.5
 _MOST_GAP_WORK = 4_000_000
 _MOST_VALUES = 20_000_000
+_NO_EDGES = np.empty((0, 3))
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,36 @@ def make_panels(samples: Samples, metres: Floats, most_stations: int) -> tuple[P
     return tuple(_panels(samples, np.arange(len(samples)), metres, most_stations))
 
 
+def whole_panels(samples: Samples) -> tuple[Panel, ...]:
+    """Each date with all its stations, for a method that gaps cost nothing."""
+
+    def split(rows: Integers) -> list[Panel]:
+        periods, stations = _present(samples, rows)
+        if len(periods) == 1 or len(periods) * len(stations) <= min(4 * len(rows), _MOST_VALUES):
+            return [
+                Panel(periods, stations, _table(samples, rows, samples.value, periods, stations), _NO_EDGES)
+            ]
+        early = samples.period[rows] < periods[len(periods) // 2]
+        return [*split(rows[early]), *split(rows[~early])]
+
+    return tuple(split(np.arange(len(samples))))
+
+
+def _present(samples: Samples, rows: Integers) -> tuple[Integers, Integers]:
+    return np.flatnonzero(np.bincount(samples.period[rows])), np.flatnonzero(
+        np.bincount(samples.station[rows])
+    )
+
+
 def _panels(samples: Samples, rows: Integers, metres: Floats, most_stations: int) -> Iterator[Panel]:
-    periods = np.flatnonzero(np.bincount(samples.period[rows]))
-    stations = np.flatnonzero(np.bincount(samples.station[rows]))
+    periods, stations = _present(samples, rows)
     full = np.ones(len(periods), bool)
     if len(periods) * len(stations) <= _MOST_VALUES:
         values = _table(samples, rows, samples.value, periods, stations)
         patches = (
             _patches(metres[stations], np.arange(len(stations)), [])
             if len(stations) > most_stations
-            else [(np.arange(len(stations)), np.empty((0, 3)))]
+            else [(np.arange(len(stations)), _NO_EDGES)]
         )
         panels = [Panel(periods, stations[some], values[:, some], edges) for some, edges in patches]
         lacking = np.array([np.isnan(panel.values).sum(axis=1) for panel in panels])

@@ -21,10 +21,10 @@ class Gaps:
         self.counts = present.sum(axis=1)
         known: dict[bytes, int] = {}
         self.pattern = np.array([known.setdefault(row.tobytes(), len(known)) for row in present])
-        patterns = present[np.unique(self.pattern, return_index=True)[1]]
-        self.lacking = (~patterns).sum(axis=1)
+        self.patterns = present[np.unique(self.pattern, return_index=True)[1]]
+        self.lacking = (~self.patterns).sum(axis=1)
         # Padded to one length, so that all patterns are solved in one call; `real` marks what is no padding.
-        self.missing = np.argsort(patterns, axis=1, kind="stable")[:, : self.lacking.max()]
+        self.missing = np.argsort(self.patterns, axis=1, kind="stable")[:, : self.lacking.max()]
         self.real = np.arange(self.missing.shape[1]) < self.lacking[:, None]
 
 
@@ -37,8 +37,8 @@ def _whiteners(precision: Floats, gaps: Gaps) -> Floats:
     whiteners = np.zeros((*gaps.missing.shape, gaps.missing.shape[1]))
     for pattern in np.flatnonzero(gaps.lacking):
         missing = gaps.missing[pattern, : gaps.lacking[pattern]]
-        among_missing = Cholesky(precision.take(missing[:, None] * len(precision) + missing))
-        whiteners[pattern, : len(missing), : len(missing)] = among_missing.whitener()
+        factor = Cholesky(precision.take(missing[:, None] * len(precision) + missing))
+        whiteners[pattern, : len(missing), : len(missing)] = factor.whitener()
     return whiteners
 
 
@@ -49,13 +49,12 @@ class Solver:
     """
 
     def __init__(self, covariance: Floats, gaps: Gaps) -> None:
-        """`covariance` is overwritten."""
         self.gaps, self._cholesky = gaps, Cholesky(covariance)
         sums = self._cholesky.solve(np.ones(len(covariance)))
         self._mean_precision = sums.sum()
         self._mean_weights = sums / self._mean_precision
 
-        self._whiteners = np.zeros((len(gaps.lacking), 0, 0))
+        self._whiteners: Floats = np.zeros((len(gaps.lacking), 0, 0))
         if gaps.missing.size:
             self._whiteners = _whiteners(self.precision, gaps)
         diagonals = np.diagonal(self._whiteners, axis1=1, axis2=2)

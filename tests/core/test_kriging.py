@@ -100,7 +100,7 @@ def test_cholesky_equals_numpy(size):
     random = np.random.default_rng(size)
     root, rows = random.normal(size=(size, size)), random.normal(size=(3, size))
     matrix = root @ root.T + np.eye(size)
-    factor = Cholesky(matrix.copy())
+    factor = Cholesky(matrix)
     assert factor.log_determinant == pytest.approx(np.linalg.slogdet(matrix)[1])
     np.testing.assert_allclose(factor.solve(rows), np.linalg.solve(matrix, rows.T).T, atol=1e-10)
     np.testing.assert_allclose(factor.inverse(), np.linalg.inv(matrix), atol=1e-10)
@@ -113,7 +113,7 @@ def test_likelihood_and_leave_one_out_equal_their_definitions():
     x, y = scattered(12)
     covariance = np.exp(-cdist(np.c_[x, y], np.c_[x, y]) / 3e4) + 0.1 * np.eye(12)
     present, values = np.arange(12) % 4 > 0, simulated(x, y)
-    solver = Solver(covariance.copy(), Gaps(present[None]))
+    solver = Solver(covariance, Gaps(present[None]))
     bordered = np.block([[covariance[present][:, present], np.ones((9, 1))], [np.ones(9), 0]])
     assert solver.log_determinant[0] == pytest.approx(np.linalg.slogdet(bordered)[1])
     without_first = np.linalg.solve(bordered[1:, 1:], bordered[1:, 0])[:-1] @ values[0, present][1:]

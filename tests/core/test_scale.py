@@ -1,5 +1,6 @@
 """Work that must not grow faster than its input, counted and not timed."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -7,9 +8,10 @@ import pytest
 from osgeo import gdal
 from scipy.spatial.distance import cdist
 
+from thermoscape.core.data.grid import Grid
 from thermoscape.core.data.intervals import UNDATED
 from thermoscape.core.data.open_files import files_kept_open
-from thermoscape.core.data.places import Cells
+from thermoscape.core.data.places import Cells, Places
 from thermoscape.core.data.samples import Block
 from thermoscape.core.data.stack import Stack, read_bands
 from thermoscape.core.feedback import Feedback
@@ -59,9 +61,9 @@ def test_many_gaps_give_what_each_date_gives_alone():
     np.testing.assert_allclose(solver.summed_precision(np.arange(9.0)), summed, atol=1e-10)
 
 
-@pytest.mark.parametrize(("power", "neighbours"), [(2, 0), (4, 0), (7, 0), (2, 6)])
-@pytest.mark.parametrize("count", [4, 400])
-def test_idw_by_squares_of_cells_equals_its_formula(power, neighbours, count):
+@pytest.mark.parametrize(("power", "neighbours"), [(0.5, 0), (2, 0), (4, 0), (7, 0), (20, 0), (2, 6)])
+@pytest.mark.parametrize("count", [4, 400, 3500])
+def test_idw_by_boxes_of_cells_equals_its_formula(power, neighbours, count):
     random, grid = np.random.default_rng(0), utm_grid(193, 135)
     west, south, east, north = grid.bounds
     stations, values = random.uniform((west, south), (east, north), (count, 2)), random.normal(size=count)
@@ -72,3 +74,24 @@ def test_idw_by_squares_of_cells_equals_its_formula(power, neighbours, count):
     model = InverseDistance(power, neighbours, UTM).fit(make_samples(*stations.T, values))
     found = model.predict(Block(cells, (UNDATED,), None)).values[0]
     np.testing.assert_allclose(found, weights @ values / weights.sum(axis=1), atol=5e-4)
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        Grid("EPSG:4326", -180, 90, 1, -1, 360, 180),
+        Grid("EPSG:4326", 5, 82, 0.05, -0.05, 300, 200),
+        Grid("EPSG:4326", 5, 45, 0.01, -0.01, 3000, 1),
+        Grid("ESRI:54009", -18e6, 9e6, 1.2e5, -1.2e5, 300, 150),
+    ],
+)
+def test_idw_on_the_globe_equals_its_formula(grid):
+    random, cells = np.random.default_rng(1), Cells(grid)
+    metres = cells.metres()
+    lon, lat = cells.take(random.choice(np.flatnonzero(np.isfinite(metres[:, 0])), 60, replace=False)).lonlat
+    stations, values = Places(lon + 0.003, lat - 0.002), random.normal(size=60)
+    samples = make_samples(np.zeros(60), np.zeros(60), values)
+    model = InverseDistance().fit(replace(samples, stations=replace(samples.stations, places=stations)))
+    weights = cdist(metres, stations.metres()) ** -2
+    found = model.predict(Block(cells, (UNDATED,), None)).values[0]
+    np.testing.assert_allclose(found, weights @ values / weights.sum(axis=1), atol=2e-3)
