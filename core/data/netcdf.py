@@ -2,7 +2,6 @@
 
 import os
 import re
-import traceback
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -84,9 +83,9 @@ class NetcdfBands:
         except RuntimeError as error:
             with gdal.ExceptionMgr(useExceptions=False), gdal.quiet_errors():
                 # Arrays that lived on in the traceback would keep the file open, and fail again when collected.
-                traceback.clear_frames(error.__traceback__)
+                error.__traceback__ = None
                 self.close()
-            raise
+            raise error
 
     def _define(self, grid: Grid, metadata: Mapping[str, str], block: tuple[int, int]) -> None:
         root, labels = self.dataset.GetRootGroup(), self._labels
@@ -118,8 +117,7 @@ class NetcdfBands:
             array.WriteArray(values, array_start_idx=[*step, row, column])
         except RuntimeError as error:
             del array
-            traceback.clear_frames(error.__traceback__)
-            raise
+            raise error.with_traceback(None) from None
 
     def close(self) -> None:
         # The file stays open for as long as any of its arrays lives.

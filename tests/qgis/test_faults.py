@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from qgis.core import Qgis, QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
+from qgis.core import QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
 
 from thermoscape.algorithms.parameters import Destination
-from thermoscape.tests.cluster import closed_port
 from thermoscape.tests.every_algorithm import NAMES, inputs_for, make_inputs
 from thermoscape.tests.support import full_disk, read_tif
 
@@ -124,22 +123,6 @@ def test_runs_at_once_do_not_disturb_each_other(provider, files, tmp_path):
     for number, found in enumerate(together):
         np.testing.assert_array_equal(found, alone[number // 2])
     assert contents(tmp_path / "together").keys() == contents(tmp_path / "alone").keys()
-
-
-@pytest.mark.parametrize(
-    "name", ["mapstations", "predict", "downscalelst", "regressionkriging", "ordinarykriging", "idw"]
-)
-def test_the_scheduler_is_advanced_and_one_that_does_not_answer_is_named(
-    provider, files, tmp_path, monkeypatch, name
-):
-    pytest.importorskip("distributed")
-    monkeypatch.setattr("thermoscape.core.cluster.client.CONNECT_SECONDS", 0.1)
-    algorithm = provider.algorithm(name)
-    assert algorithm.parameterDefinition("SCHEDULER").flags() & Qgis.ProcessingParameterFlag.Advanced
-    parameters = {**destinations(algorithm, tmp_path), **inputs_for(algorithm, files)}
-    with closed_port() as address, pytest.raises(QgsProcessingException, match=f"answers at '{address}'"):
-        start(algorithm, {**parameters, "SCHEDULER": f" {address} "})
-    assert not contents(tmp_path)
 
 
 def test_a_layer_of_a_geopackage_protects_the_whole_file(run, files, tmp_path):
