@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,13 +11,17 @@ from ..data.arrays import Booleans, Floats, Integers
 from ..data.samples import Block, Samples
 from ..feedback import SILENT, Feedback
 from ..method import Fold, Method, Model, Prediction
+from ..threads import in_parallel
 from ..translation import joined, tr
 from .neighbours import Neighbours
+from .units import degrees_per_celsius
 
 _NEIGHBOURS = 8
-_ROWS_AT_ONCE = 250_000
+_ROWS_AT_ONCE = 60_000
+_ROWS_SAMPLED = 250_000
 _MOST_NAMED = 10
 _LEAST_DATES = 6
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 # How far, in degrees, a real temperature can be from a neighbour's. Hollows are colder than slopes are warmer.
 _WARMER, _COLDER = 9.0, 13.0
@@ -30,7 +34,7 @@ _USUAL_DIFFERENCE = 3.0
 _HEAVY_RAIN, _WIDESPREAD_RAIN = 50.0, 20.0
 
 
-def gross_errors(samples: Samples, feedback: Feedback = SILENT) -> Booleans:
+def gross_errors(samples: Samples, feedback: Feedback = SILENT, neighbours: Neighbours | None = None) -> Booleans:
     """Temperatures that no lapse rate, inversion or cold hollow reconciles with the nearest stations.
 
     Such as 251 for 25.1. Heights are `predictors["elevation"]`, else the reported ones.
@@ -38,30 +42,32 @@ def gross_errors(samples: Samples, feedback: Feedback = SILENT) -> Booleans:
     errors = np.zeros(len(samples), bool)
     if len(samples) < 3:
         return errors
-    neighbours = Neighbours(samples)
-    difference = np.abs(samples.value - _nearest_values(neighbours, len(samples), 2, feedback).T)
-    compared = difference[0][np.isfinite(difference[0])]
-    scale = max(float(np.median(compared)) / _USUAL_DIFFERENCE, 1) if len(compared) >= 10 else 1
-    doubtful = np.flatnonzero((difference > _WARMER * scale).any(axis=0))
-    for first in range(0, len(doubtful), _ROWS_AT_ONCE):
-        feedback.check()
-        rows = doubtful[first : first + _ROWS_AT_ONCE]
-        strain = _strain(samples, neighbours, rows, scale)
+    near = neighbours or Neighbours(samples)
+
+    def differences(rows: slice) -> Floats:
+        return np.abs(samples.value[rows] - near.values(near.rows(rows, 2)).T).astype(np.float32)
+
+    nearest, second = _in_parts(differences, len(samples), feedback)
+    scale = degrees_per_celsius(samples)
+    compared = np.count_nonzero(nearest >= 0)
+    if compared >= 10 and 2 * np.count_nonzero(nearest > _USUAL_DIFFERENCE * scale) >= compared:
+        scale = max(float(np.nanmedian(nearest)) / _USUAL_DIFFERENCE, scale)
+    doubtful = np.flatnonzero(np.fmax(nearest, second) > _WARMER * scale)
+
+    def gross(part: slice) -> Booleans:
+        strain = _strain(samples, near, doubtful[part], scale)
         seen, close, far = np.isfinite(strain).sum(1), (strain <= 1).sum(1), (strain <= 3).sum(1)
         # The last clause keeps two mistyped values from vouching for each other.
-        errors[rows] = (
-            ((seen >= 4) & (close == 0)) | ((seen >= 2) & (far == 0)) | ((seen >= 5) & (far <= seen // 4))
-        )
+        return ((seen >= 4) & (close == 0)) | ((seen >= 2) & (far == 0)) | ((seen >= 5) & (far <= seen // 4))
+
+    errors[doubtful] = _in_parts(gross, len(doubtful), feedback.part(1, 1))
     return errors
 
 
-def _nearest_values(neighbours: Neighbours, rows: int, count: int, feedback: Feedback) -> Floats:
-    values = np.empty((rows, count), np.float32)
-    for first in range(0, rows, _ROWS_AT_ONCE):
-        feedback.progress(first / rows)
-        some = np.arange(first, min(first + _ROWS_AT_ONCE, rows))
-        values[some] = neighbours.values(neighbours.rows(some, count))
-    return values
+def _in_parts(work: Callable[[slice], np.ndarray], count: int, feedback: Feedback) -> np.ndarray:
+    """The results for all of `count` rows, joined along the last axis."""
+    parts = [slice(first, first + _ROWS_AT_ONCE) for first in range(0, max(count, 1), _ROWS_AT_ONCE)]
+    return np.concatenate(list(in_parallel(work, parts, feedback)), axis=-1)
 
 
 def _strain(samples: Samples, neighbours: Neighbours, rows: Integers, scale: float) -> Floats:
@@ -78,44 +84,53 @@ def _strain(samples: Samples, neighbours: Neighbours, rows: Integers, scale: flo
     return (np.abs(warmer) - explained) / (np.where(warmer > 0, _WARMER, _COLDER) + _PER_METRE_APART * apart)
 
 
-def unusual_rain(samples: Samples, feedback: Feedback = SILENT) -> Booleans:
+def unusual_rain(samples: Samples, feedback: Feedback = SILENT, neighbours: Neighbours | None = None) -> Booleans:
     """Rain, in mm, that is five times that at any near gauge, or none where all had much. It may well be real."""
-    unusual = np.zeros(len(samples), bool)
     if len(samples) < 4:
-        return unusual
-    neighbours = Neighbours(samples)
-    nearest = _nearest_values(neighbours, len(samples), 1, feedback)[:, 0]
-    heavy = samples.value > 5 * nearest + _HEAVY_RAIN
-    doubtful = np.flatnonzero(heavy | ((samples.value == 0) & (nearest > _WIDESPREAD_RAIN)))
-    for first in range(0, len(doubtful), _ROWS_AT_ONCE):
-        feedback.check()
-        rows = doubtful[first : first + _ROWS_AT_ONCE]
-        around = neighbours.values(neighbours.rows(rows, _NEIGHBOURS))
-        alone = samples.value[rows] > 5 * np.nanmax(around, axis=1) + _HEAVY_RAIN
-        dry = (samples.value[rows] == 0) & (np.nanmin(around, axis=1) > _WIDESPREAD_RAIN)
-        unusual[rows] = (alone | dry) & (np.isfinite(around).sum(axis=1) >= 3)
-    return unusual
+        return np.zeros(len(samples), bool)
+    near = neighbours or Neighbours(samples)
+
+    def unlike(value: Floats, around: Floats) -> Booleans:
+        alone = value > 5 * np.fmax.reduce(around, axis=1) + _HEAVY_RAIN
+        return alone | ((value == 0) & (np.fmin.reduce(around, axis=1) > _WIDESPREAD_RAIN))
+
+    def unusual(part: slice) -> Booleans:
+        found = unlike(samples.value[part], near.values(near.rows(part, 1)))
+        rows = part.start + np.flatnonzero(found)
+        around = near.values(near.rows(rows, _NEIGHBOURS))
+        found[rows - part.start] = unlike(samples.value[rows], around) & np.isfinite(around[:, 2])
+        return found
+
+    return _in_parts(unusual, len(samples), feedback)
 
 
-def odd_stations(samples: Samples, *, rain: bool) -> Booleans:
+def odd_stations(samples: Samples, neighbours: Neighbours, feedback: Feedback, *, rain: bool) -> Booleans:
     """Stations far from their neighbours date after date, as with a wrong unit or place. For °C or mm."""
-    if len(samples) < _LEAST_DATES:
-        return np.zeros(len(samples.stations), bool)
-    neighbours = Neighbours(samples)
-    rows = np.sort(np.random.default_rng(0).permutation(len(samples))[:_ROWS_AT_ONCE])
-    others = neighbours.rows(rows, _NEIGHBOURS)
-    rows, others = rows[others[:, 3] >= 0], others[others[:, 3] >= 0]
+    rows = np.arange(0, len(samples), step := -(-len(samples) // _ROWS_SAMPLED))
+    # Unevenly, or the same hour or month might be taken every time.
+    rows[:-1] += (np.arange(len(rows) - 1) * _GOLDEN_RATIO % 1 * step).astype(int)
 
-    def total(values: Floats | Booleans | None = None) -> Floats:
-        return np.bincount(samples.station[rows], values, len(samples.stations)).astype(float)
+    def terms(part: slice) -> Floats:
+        """For each row with four neighbours or more: 1, and its rain and theirs or whether it stands out."""
+        value, others = samples.value[rows[part]], neighbours.rows(rows[part], _NEIGHBOURS if rain else 4)
+        counted, around = others[:, 3] >= 0, neighbours.values(others)
+        if rain:
+            usual = np.nansum(around, axis=1) / np.maximum((others >= 0).sum(axis=1), 1)
+            return np.array([counted, value, usual]) * counted
+        apart = counted & (np.abs(value[:, None] - around).min(axis=1) > _WARMER / 2)
+        apart[apart] = np.fmin.reduce(_strain(samples, neighbours, rows[part][apart], 1), axis=1) > 0.5
+        return np.array([counted, apart], float)
 
+    dates, *sums = (
+        np.bincount(samples.station[rows], term, len(samples.stations))
+        for term in _in_parts(terms, len(rows), feedback)
+    )
     if rain:
-        own, around = total(samples.value[rows]), neighbours.values(others)
-        usual = total(np.nansum(around, axis=1) / (others >= 0).sum(axis=1))
+        own, usual = sums
         odd = (own > 5 * usual + 10 * _HEAVY_RAIN) | (usual > 5 * own + 5 * _HEAVY_RAIN)
     else:
-        odd = total(np.nanmin(_strain(samples, neighbours, rows, 1), axis=1) > 0.5) > 0.7 * total()
-    return odd & (total() >= _LEAST_DATES)
+        odd = sums[0] > 0.7 * dates
+    return odd & (dates >= _LEAST_DATES)
 
 
 def name_rows(samples: Samples, chosen: Booleans) -> str:
@@ -180,8 +195,10 @@ class Screened(Method):
         views: Sequence[Samples] = (),
     ) -> list[Prediction]:
         """Each fold is screened on its own training rows, and the method keeps any shortcut that it has."""
-        screened = [
-            replace(fold, train=fold.train[~gross_errors(samples.take(fold.train), feedback.worker())])
-            for fold in folds
-        ]
-        return self.method.held_out(samples, screened, feedback, views=views)
+        return self.method.held_out(samples, screened_folds(samples, folds, feedback), feedback, views=views)
+
+
+def screened_folds(samples: Samples, folds: Sequence[Fold], feedback: Feedback) -> list[Fold]:
+    """Each without the gross errors among its own training rows."""
+    errors = (gross_errors(samples.take(fold.train), feedback.worker()) for fold in folds)
+    return [replace(fold, train=fold.train[~bad]) if bad.any() else fold for fold, bad in zip(folds, errors)]
