@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..data.arrays import Floats
+from ..data.arrays import Floats, Integers
 from ..data.crs import is_geographic, metres_per_unit
 from ..data.grid import Grid, Window
 from ..data.places import Places
@@ -44,6 +44,20 @@ def in_pieces(compute: Callable[[slice], Floats], places: int, stations: int) ->
     for start in range(step, places, step):
         joined[:, start : start + step] = compute(slice(start, start + step))
     return joined
+
+
+def clusters(metres: Floats, most: int) -> list[Integers]:
+    """The places that are on the Earth, halved along their longest side until no part has more than `most`."""
+    parts = [np.flatnonzero(np.isfinite(metres[:, 0]))]
+    found: list[Integers] = []
+    while parts:
+        if len(part := parts.pop()) > most:
+            some = metres[part]
+            along = some[:, np.ptp(some[:: len(part) // 500 + 1], axis=0).argmax()]
+            parts += np.array_split(part[np.argpartition(along, len(part) // 2)], 2)
+        elif len(part):
+            found.append(part)
+    return found
 
 
 def faithful_plane(grid: Grid, stations: Places) -> str:

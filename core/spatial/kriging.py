@@ -18,7 +18,8 @@ from ..method import Method, Model, Prediction
 from ..translation import tr
 from . import transforms
 from .choices import Family, Transform
-from .distances import distances, in_pieces
+from .distances import clusters, distances, in_pieces
+from .far_stations import ClusterCovariances
 from .panels import Panel, join_panels, make_panels
 from .smooth_field import evaluate
 from .solver import Gaps, Solver
@@ -28,6 +29,8 @@ MOST_STATIONS = 3000
 """Beyond this many, a place is kriged from overlapping patches of its neighbours."""
 _MOST_STATIONS_TO_FIT = 500
 _MOST_PATCHES_TO_FIT = 3
+# Beyond this many, it pays to treat far stations by clusters of places.
+_MANY_STATIONS = 800
 _TOLERANCE = 2e-4
 # Up to this size of the inverse's elements, single precision is well within the tolerance.
 _WELL_CONDITIONED = 300
@@ -169,8 +172,20 @@ class KrigingModel(Model):
         kind = np.float32 if quick else np.float64
         weights = weights.astype(kind)
 
+        def by_clusters(metres: Floats) -> Floats:
+            found = np.full((len(rows) + len(gaps.lacking) * with_variance, len(metres)), np.nan, kind)
+            for part in clusters(metres, 2 * len(stations)):
+                check()
+                cluster = ClusterCovariances.of(shape, stations, metres[part])
+                found[: len(rows), part] = cluster.after(weights) @ cluster.factors
+                if with_variance:
+                    found[len(rows) :, part] = solver.cluster_variance(cluster, 1.0)
+            return found
+
         def field(some: Places) -> Floats:
             metres = some.metres(self.plane)
+            if quick and len(stations) > _MANY_STATIONS and len(metres) > 2 * len(stations):
+                return by_clusters(metres)
 
             def piece(part: slice) -> Floats:
                 check()

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..data.arrays import Booleans, Floats, Integers
 from .cholesky import Cholesky
+
+if TYPE_CHECKING:
+    from .far_stations import ClusterCovariances
 
 # Beyond this, a triangular inverse for each pattern is faster than numpy's general one for all at once.
 _FEW_MISSING = 20
@@ -114,14 +119,24 @@ class Solver:
         """(patterns, places), from the covariances (stations, places) and the places' own variance."""
         kind = covariances.dtype
         influence = self.precision.astype(kind, copy=False) @ covariances
-        mean_weights = self._mean_weights.astype(kind)
-        explained = np.einsum("sp,sp->p", influence, covariances) + 2 * (mean_weights @ covariances)
-        variance = np.tile(own - explained + kind.type(1 / self._mean_precision), (len(self.gaps.lacking), 1))
-        patterns: Integers = np.flatnonzero(self.gaps.lacking)
-        for pattern in patterns:
+        explained = np.einsum("sp,sp->p", influence, covariances)
+        explained += 2 * (self._mean_weights.astype(kind) @ covariances)
+        return self._of_patterns(own - explained, lambda stations: influence[stations])
+
+    def cluster_variance(self, cluster: ClusterCovariances, own: float) -> Floats:
+        """The same, for work that grows with the square of the stations only once for all places."""
+        influence, factors = cluster.after(self.precision), cluster.factors
+        explained = np.einsum("fp,fp->p", cluster.after(influence.T) @ factors, factors)
+        explained += 2 * cluster.after(self._mean_weights[None])[0] @ factors
+        return self._of_patterns(own - explained, lambda stations: influence[stations] @ factors)
+
+    def _of_patterns(self, unexplained: Floats, influence_of: Callable[[Integers], Floats]) -> Floats:
+        kind = unexplained.dtype
+        variance = np.tile(unexplained + kind.type(1 / self._mean_precision), (len(self.gaps.lacking), 1))
+        for pattern in np.flatnonzero(self.gaps.lacking):
             count = self.gaps.lacking[pattern]
             missing = self.gaps.missing[pattern, :count]
             whitener = self._whiteners[pattern, :count, :count].astype(kind)
-            lost = whitener @ (influence[missing] + mean_weights[missing, None])
+            lost = whitener @ (influence_of(missing) + self._mean_weights[missing, None].astype(kind))
             variance[pattern] += np.einsum("mp,mp->p", lost, lost)
         return np.maximum(variance, 0, out=variance)

@@ -138,6 +138,24 @@ def test_constant_values_give_that_constant():
     assert (found.sd == 0).all()
 
 
+@pytest.mark.parametrize(("family", "plane"), [("spherical", UTM), ("exponential", ""), ("gaussian", UTM)])
+def test_a_dense_network_gives_the_map_of_the_full_equations(family, plane):
+    x, y = scattered(900)
+    values, variogram = simulated(x, y, 2), Variogram(family, 4e4, 4, 0.1)
+    values[1, :30] = np.nan
+    samples = make_samples(x, y, values, periods=days(2))
+    cells = Cells(Grid(UTM, 440_000, 5_110_000, 800, -800, 150, 150))
+    found = predict(OrdinaryKriging(variogram, plane=plane).fit(samples), cells, days(2))
+
+    stations, places = samples.stations.places.metres(plane)[30:], cells.metres(plane)[::7]
+    bordered = np.pad(variogram.matrix(cdist(stations, stations)), (0, 1), constant_values=1)
+    bordered[-1, -1] = 0
+    right = np.vstack([variogram.covariance(cdist(stations, places)), np.ones(len(places))])
+    solved, tolerance = np.linalg.solve(bordered, right), 0.001 * np.nanstd(values)
+    np.testing.assert_allclose(found.values[1, ::7], values[1, 30:] @ solved[:-1], atol=tolerance)
+    np.testing.assert_allclose(found.sd[1, ::7], np.sqrt(4.1 - (solved * right).sum(axis=0)), atol=tolerance)
+
+
 def test_patches_have_no_seams_and_follow_the_global_solution(monkeypatch):
     x, y = scattered(1200)
     samples = make_samples(x, y, simulated(x, y))
