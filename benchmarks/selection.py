@@ -10,8 +10,8 @@ from sklearn.ensemble import RandomForestRegressor
 from ..core.feedback import SILENT
 from ..core.learners.forest import Forest
 from ..core.learners.method import Learned
-from ..core.mapping.analysis.forward import forward_path
 from ..core.validation.choices import Kind
+from ..core.validation.forward import forward_path
 from ..core.validation.schemes import Scheme, make_folds
 from .comparison import segura_sized
 from .measure import print_table

@@ -9,8 +9,8 @@ from ..core.data.labels import Label
 from ..core.data.raster_writer import RasterOutput, write_raster
 from ..core.data.stack import Stack, read_bands
 from ..core.data.stations import read_stations
+from ..core.mapping.analysis.climate_zones_job import TRIED, climate_zones
 from ..core.mapping.catalogue import make_method
-from ..core.mapping.climate_zones import TRIED, climate_zones
 from ..core.mapping.cross_validation import cross_validate
 from ..core.validation.choices import KINDS, Kind
 from ..core.validation.schemes import Scheme

@@ -3,9 +3,8 @@ from __future__ import annotations
 from typing import Any
 
 from ...core.feedback import Feedback
-from ...core.mapping.analysis.choices import CRITERIA, STEPS
 from ...core.translation import tr
-from ...core.validation.choices import Kind
+from ...core.validation.choices import CRITERIA, STEPS, Kind
 from .. import groups, learner_options
 from .. import parameters as p
 from ..base import Algorithm
@@ -79,8 +78,8 @@ class SelectPredictors(LearnerInput, ValidationInput, SampleInput, Algorithm):
     def execute(self, feedback: Feedback) -> dict[str, Any]:
         from ...core.data.labels import plain_name
         from ...core.learners.method import Learned
-        from ...core.mapping.analysis.selection import Selector
         from ...core.mapping.analysis.selection_job import select_predictors
+        from ...core.validation.selection import Selector
 
         columns = {plain_name(name): name for name in (*self.PREDICTOR_FIELDS, *self.PROTECTED_FIELDS)}
         selector = Selector(

@@ -19,15 +19,16 @@ from ..threads import single_threaded_blas
 from ..translation import tr
 from ..validation.choices import KINDS, Kind
 from ..validation.schemes import Scheme
+from ..validation.score_sheets import ScoreSummary
+from ..validation.spatial_folds import box_around
 from ..variable import Variable
 from . import preparation
-from .analysis.inputs import box_around, with_rasters
+from .analysis.inputs import with_rasters
 from .catalogue import make_method
 from .folding import as_validated, folds_for, mapped_cells, no_new_dates, where_tested, write_folds
 from .held_out import HeldOut, hold_out, write_held_out
 from .predictors import Predictors
 from .sampling import open_sources
-from .score_summary import ScoreSummary
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,11 @@ class CrossValidation:
     method: Method
     scheme: Scheme
     held_out: HeldOut
-    summary: ScoreSummary
     map_places: Places
+
+    @property
+    def summary(self) -> ScoreSummary:
+        return self.held_out.summary
 
     def verdict(self) -> str:
         scores, unit = self.summary.pooled, self.held_out.samples.unit
@@ -87,16 +91,16 @@ def cross_validate(
         )
     folds = folds_for(method, samples, scheme, places, feedback)
     found = hold_out(method, samples, samples, np.empty(0), folds, feedback.part(0.05, 0.9))
-    result = CrossValidation(method, scheme, found, ScoreSummary.of(found), places)
+    result = CrossValidation(method, scheme, found, places)
     if not result.summary.pooled.count:
         raise no_new_dates(KINDS[scheme.kind])
     for note in filter(None, [found.mistyped_note(), found.unpredicted_note()]):
         feedback.warn(note)
     feedback.info(result.verdict())
     if held_out:
-        write_held_out(held_out, samples, folds, found.at_stations)
+        write_held_out(held_out, samples, folds, found.at_stations, feedback.worker())
     if fold_layer:
-        write_folds(fold_layer, samples, folds)
+        write_folds(fold_layer, samples, folds, feedback.worker())
     if scores:
         result.summary.sheet().write(scores)
     if report:

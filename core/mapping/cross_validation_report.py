@@ -12,14 +12,13 @@ from scipy.spatial import KDTree
 
 from ..data.arrays import Floats
 from ..feedback import Feedback
-from ..report import figures
+from ..report import error_figures, figures
 from ..report.page import Report
 from ..translation import tr
 from ..validation.choices import Kind
-from ..validation.confidence import SCORE_NAMES
 from ..validation.folds import fold_of_rows
+from ..validation.score_sheets import score_sheet
 from ..validation.spatial_folds import on_plane
-from . import error_figures
 
 if TYPE_CHECKING:
     from .cross_validation import CrossValidation
@@ -37,36 +36,25 @@ def write_report(path: str | Path, result: CrossValidation, feedback: Feedback) 
     result.summary.show(report)
     report.heading(tr("Folds"))
     report.figure(
-        _folds_and_distances(result),
+        _folds_and_distances(result, feedback),
         tr(
             "Left: the stations, coloured by the fold that first holds them out. Right: a validation speaks "
             "for the map if the curves are close. It is too kind if the red one lies to the left."
         ),
     )
     if 0 < len(result.summary.by_fold) <= _MOST_FOLDS_LISTED:
-        rows = [
-            [name, scores.count, *(getattr(scores, key) for key in SCORE_NAMES)]
-            for name, scores in result.summary.by_fold.items()
-        ]
-        report.table([tr("Fold"), tr("Values"), *SCORE_NAMES.values()], rows)
+        score_sheet(result.summary.by_fold, "fold", tr("Fold")).show(report, 2)
     feedback.progress(0.4)
     report.heading(tr("Errors"))
-    if "elevation" in samples.predictors:
-        errors = error_figures.grouped_errors(
-            samples.station, predicted - samples.value, len(samples.stations)
-        )
-        figure = error_figures.agreement_and_elevation(samples, predicted, errors)
-    else:
-        figure, (plot,) = figures.panels(height=3.9)
-        figures.draw_agreement(plot, samples.value, predicted, samples.unit)
-    report.figure(figure, tr("Held-out values against their predictions."))
+    report.figure(
+        error_figures.agreement_and_elevation(samples, predicted),
+        tr("Held-out values against their predictions."),
+    )
     feedback.progress(0.7)
     if result.summary.by_date:
         report.figure(error_figures.by_date(samples, predicted), tr("Errors by date."))
     report.heading(tr("Data and methods"))
-    if samples.left_out:
-        report.table([tr("Reason"), tr("Rows")], samples.left_out.items(), tr("Rows left out"))
-    report.bullets(samples.notes)
+    report.data_notes(samples.left_out, samples.notes)
     report.paragraph(
         result.method.describe(),
         tr("Predictors on offer: {names}.").format(names=", ".join(samples.predictors) or tr("none")),
@@ -79,7 +67,7 @@ def write_report(path: str | Path, result: CrossValidation, feedback: Feedback) 
     report.write(path)
 
 
-def _folds_and_distances(result: CrossValidation) -> Figure:
+def _folds_and_distances(result: CrossValidation, feedback: Feedback) -> Figure:
     samples, folds = result.held_out.samples, result.held_out.folds
     figure, (where, curves) = figures.panels(2, height=3.8)
     metres, present = samples.stations.places.metres(), np.unique(samples.station)
@@ -94,6 +82,7 @@ def _folds_and_distances(result: CrossValidation) -> Figure:
     where.set(aspect=1, xlabel=tr("East (km)"), ylabel=tr("North (km)"))
 
     def nearest(stations: np.ndarray, places: Floats) -> Floats:
+        feedback.check()
         return KDTree(metres[np.unique(stations)]).query(places)[0] / 1000
 
     some = folds[:: -(-len(folds) // _MOST_FOLDS_MEASURED)]

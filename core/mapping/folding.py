@@ -16,10 +16,11 @@ from ..data.samples import Samples
 from ..data.stack import read_bands
 from ..data.table_writer import write_table
 from ..errors import InputError
-from ..feedback import Feedback
+from ..feedback import SILENT, Feedback
 from ..method import Fold, Method
 from ..stations.screening import Screened
 from ..translation import tr
+from ..validation.blend import Blend
 from ..validation.choices import KINDS, Kind
 from ..validation.folds import fold_of_rows
 from ..validation.schemes import Scheme, make_folds
@@ -36,10 +37,19 @@ def mapped_cells(grid: Grid, band: Band) -> Places:
 
 
 def as_validated(method: Method, scheme: Scheme, variable: Variable) -> Method:
-    """Temperatures are screened. Where dates are held out, a learner cannot lean on each date's mean."""
-    if scheme.holds_out_dates and getattr(method, "anchored", False):
-        method = replace(method, anchored=False)  # type: ignore[type-var]
+    """Temperatures are screened."""
+    method = for_scheme(method, scheme)
     return Screened(method) if variable == Variable.TEMPERATURE else method
+
+
+def for_scheme(method: Method, scheme: Scheme) -> Method:
+    """Where dates are held out, a learner cannot lean on each date's mean, nor can one within a blend."""
+    if not scheme.holds_out_dates:
+        return method
+    if isinstance(method, Blend):
+        members = {name: for_scheme(one, scheme) for name, one in method.members.items()}
+        return replace(method, members=members)
+    return replace(method, anchored=False) if hasattr(method, "anchored") else method  # type: ignore[type-var]
 
 
 def folds_for(
@@ -79,7 +89,9 @@ def where_tested(scheme: Scheme) -> str:
     return tr("At stations that it had not seen")
 
 
-def write_folds(path: str | Path, samples: Samples, folds: Sequence[Fold]) -> None:
+def write_folds(
+    path: str | Path, samples: Samples, folds: Sequence[Fold], feedback: Feedback = SILENT
+) -> None:
     """A point for each station and each fold that holds some of its rows out."""
     fold = fold_of_rows(folds, len(samples))
     rows = np.flatnonzero(fold >= 0)
@@ -96,4 +108,4 @@ def write_folds(path: str | Path, samples: Samples, folds: Sequence[Fold]) -> No
         "last_date": dates[samples.period[last]],
         "train_rows": np.array([len(one.train) for one in folds])[fold[first]],
     }
-    write_table(path, columns, samples.stations.places.take(samples.station[first]))
+    write_table(path, columns, samples.stations.places.take(samples.station[first]), feedback)

@@ -1,9 +1,10 @@
-"""A method's errors at stations that were left out, beside those of plain methods."""
+"""A method's errors at stations that were left out."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,12 @@ import numpy as np
 from ..data.arrays import Booleans, Floats
 from ..data.samples import Samples
 from ..data.table_writer import write_table
-from ..feedback import Feedback
+from ..feedback import SILENT, Feedback
 from ..method import Fold, Method, Prediction
-from ..stations.screening import Screened, gross_errors
+from ..stations.screening import Screened, gross_errors, screened_folds
 from ..translation import tr
-from ..validation.folds import fold_of_rows
+from ..validation import divisions
+from ..validation.score_sheets import ScoreSummary
 from ..validation.scores import Scores, score
 from .height_error import HeightError
 
@@ -24,6 +26,7 @@ from .height_error import HeightError
 class HeldOut:
     samples: Samples
     folds: Sequence[Fold]
+    """With the rows that trained: after screening, if the method screens."""
     at_stations: Prediction
     """With the stations' own heights."""
     on_map: Prediction
@@ -41,6 +44,10 @@ class HeldOut:
             if self.mistyped is None
             else np.where(self.mistyped, np.nan, self.samples.value)
         )
+
+    @cached_property
+    def summary(self) -> ScoreSummary:
+        return ScoreSummary.of(replace(self.samples, value=self.observed), self.folds, self.at_stations)
 
     def scores(self, prediction: Prediction) -> Scores:
         return score(self.observed, prediction.values, prediction.sd)
@@ -71,7 +78,10 @@ def hold_out(
     feedback: Feedback,
 ) -> HeldOut:
     """`on_map` holds the same rows with the predictors of the map's cells."""
-    mistyped = gross_errors(samples, feedback.worker()) if isinstance(method, Screened) else None
+    mistyped = None
+    if isinstance(method, Screened):
+        mistyped, folds = gross_errors(samples, feedback.worker()), screened_folds(samples, folds, feedback)
+        method = method.method
     if all(np.allclose(on_map.predictors[name], v, equal_nan=True) for name, v in samples.predictors.items()):
         found = method.held_out(samples, folds, feedback)[0]
         return HeldOut(samples, folds, found, found, None, mistyped)
@@ -84,14 +94,23 @@ def hold_out(
     return HeldOut(samples, folds, at_stations, widened, error, mistyped)
 
 
-def write_held_out(path: str | Path, samples: Samples, folds: Sequence[Fold], prediction: Prediction) -> None:
-    fold = fold_of_rows(folds, len(samples)) + 1
-    columns = {
-        "station": samples.stations.ids[samples.station],
-        "date": np.array([period.label for period in samples.periods])[samples.period],
-        "fold": np.array(["", *(one.name for one in folds)])[fold],
+def write_held_out(
+    path: str | Path,
+    samples: Samples,
+    folds: Sequence[Fold],
+    prediction: Prediction,
+    feedback: Feedback = SILENT,
+) -> None:
+    columns = held_out_columns(samples, divisions.by_fold(samples, folds), prediction)
+    write_table(path, columns, samples.stations.places.take(samples.station), feedback)
+
+
+def held_out_columns(
+    samples: Samples, folds: divisions.Division, prediction: Prediction
+) -> dict[str, np.ndarray]:
+    return {
+        **{one.key: one.labels for one in (divisions.by_station(samples), divisions.by_date(samples), folds)},
         "observed": samples.value,
         "predicted": prediction.values.astype(np.float32),
         "sd": (prediction.values * np.nan if prediction.sd is None else prediction.sd).astype(np.float32),
     }
-    write_table(path, columns, samples.stations.places.take(samples.station))

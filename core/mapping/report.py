@@ -9,20 +9,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..data.crs import crs_name
+from ..data.intervals import UNDATED
+from ..data.places import Cells
 from ..feedback import Feedback
 from ..method import Method
-from ..report import figures
+from ..report import error_figures, figures
 from ..report.page import Report
 from ..spatial.idw import InverseDistance
-from ..stations.screening import Screened
 from ..translation import tr
-from ..validation.scores import Scores
+from ..validation.scores import Scores, score_groups
 from ..variable import Variable
-from . import error_figures
 from .baselines import LapseRate
 from .folding import where_tested
 from .maps import predict_grid
-from .score_summary import ScoreSummary
 
 if TYPE_CHECKING:
     from .job import Mapped
@@ -44,7 +43,7 @@ def write_report(path: str | Path, mapped: Mapped, feedback: Feedback) -> None:
     _add_maps(report, mapped, feedback)
     feedback.progress(0.6)
     if mapped.scores.count:
-        _add_errors(report, mapped)
+        _add_errors(report, mapped, feedback.part(0.6, 0.9))
     feedback.progress(0.9)
     _add_data(report, mapped)
     _add_methods(report, mapped)
@@ -60,9 +59,9 @@ def _plain_scores(mapped: Mapped, feedback: Feedback) -> dict[str, Scores]:
         tr("A plain lapse rate"): LapseRate(least),
     }
     scores = {}
-    for name, method in methods.items():
-        fair = Screened(method) if isinstance(mapped.method, Screened) else method
-        prediction = fair.held_out(found.samples, found.folds, feedback.worker())[0]
+    for done, (name, method) in enumerate(methods.items()):
+        part = feedback.part(done / len(methods), (done + 1) / len(methods))
+        prediction = method.held_out(found.samples, found.folds, part)[0]
         scores[name] = found.scores(
             replace(prediction, values=prediction.values + 0 * found.at_stations.values)
         )
@@ -162,38 +161,38 @@ def _add_maps(report: Report, mapped: Mapped, feedback: Feedback) -> None:
         )
 
 
-def _add_errors(report: Report, mapped: Mapped) -> None:
+def _add_errors(report: Report, mapped: Mapped, feedback: Feedback) -> None:
     samples = replace(mapped.held_out.samples, value=mapped.held_out.observed)
     predicted = mapped.held_out.at_stations.values
-    stations = error_figures.grouped_errors(samples.station, predicted - samples.value, len(samples.stations))
     report.heading(tr("Errors"))
-    ScoreSummary.of(mapped.held_out).show(report)
+    mapped.held_out.summary.show(report)
+    feedback.progress(0.2)
     report.figure(
-        error_figures.agreement_and_elevation(samples, predicted, stations),
+        error_figures.agreement_and_elevation(samples, predicted),
         tr(
             "Left: every value left out, against its prediction. Right: each station's errors by its elevation."
         ),
     )
+    feedback.progress(0.5)
     if len(np.unique(samples.period)) > 1:
         report.figure(error_figures.by_date(samples, predicted), tr("Errors by date."))
-    report.figure(
-        error_figures.by_station(samples, stations, mapped.predictors),
-        tr("Each station's bias, over the DEM. Red: predicted too high."),
-    )
+    feedback.progress(0.7)
+    if dem := mapped.predictors.dem:
+        grid = figures.preview_grid(dem.grid)
+        ground = mapped.predictors.block(Cells(grid), (UNDATED,)).predictor("elevation").reshape(grid.shape)
+        report.figure(
+            error_figures.over_terrain(samples, predicted, ground, grid),
+            tr("Each station's bias, over the DEM. Red: predicted too high."),
+        )
     heights = samples.by_station(samples.predictors["elevation"])
     ids, names = samples.stations.ids, samples.stations.names
-    worst = [i for i in np.argsort(-stations.rmse, kind="stable") if stations.rows[i]][:_WORST_STATIONS]
+    stations = score_groups(samples.value, predicted, None, samples.station)
+    worst = sorted(stations.items(), key=lambda item: -item[1].rmse)[:_WORST_STATIONS]
     report.table(
         [tr("Station"), tr("Elevation (m)"), tr("Values"), tr("RMSE"), tr("Bias")],
         [
-            [
-                " ".join(dict.fromkeys([str(ids[i]), str(names[i])])),
-                round(heights[i]),
-                stations.rows[i],
-                stations.rmse[i],
-                stations.bias[i],
-            ]
-            for i in worst
+            [" ".join(dict.fromkeys([ids[i], names[i]])), round(heights[i]), one.count, one.rmse, one.bias]
+            for i, one in worst
         ],
         tr("The stations with the largest errors. Check their coordinates, elevation and values."),
     )
@@ -202,14 +201,10 @@ def _add_errors(report: Report, mapped: Mapped) -> None:
 def _add_data(report: Report, mapped: Mapped) -> None:
     samples = mapped.held_out.samples
     report.heading(tr("Data"))
-    if samples.left_out:
-        report.table([tr("Reason"), tr("Rows")], samples.left_out.items(), tr("Rows left out"))
-    else:
+    if not samples.left_out:
         report.paragraph(tr("No rows were left out."))
-    notes = [*samples.notes, *mapped.model.describe()]
-    if note := mapped.held_out.unpredicted_note():
-        notes.append(note)
-    report.bullets(notes)
+    notes = [*samples.notes, *mapped.model.describe(), mapped.held_out.unpredicted_note()]
+    report.data_notes(samples.left_out, filter(None, notes))
 
 
 def _add_methods(report: Report, mapped: Mapped) -> None:

@@ -1,16 +1,21 @@
 """Figures that several reports share. None uses pyplot, which is not safe off the main thread."""
 
+import io
 import math
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.cm import ScalarMappable
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
 from ..data.arrays import Floats
 from ..data.grid import Grid
 from ..translation import tr
+from .layout import arrange
 
 BLUE, RED, GREY = "#2166ac", "#b2182b", "#7b8794"
 TEMPERATURE_COLOURS, RAIN_COLOURS, UNCERTAINTY_COLOURS, ERROR_COLOURS = (
@@ -25,12 +30,40 @@ def panels(count: int = 1, *, columns: int = 3, height: float = 3.2) -> tuple[Fi
     """A figure as wide as the page, with `count` plots in rows that are `height` inches high."""
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(9, height * rows), dpi=105, layout="constrained")
+    figure = Figure(figsize=(9, height * rows), dpi=105)
     plots = [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
     for plot in plots:
         plot.spines[["top", "right"]].set_visible(False)
         plot.tick_params(labelsize=8.5)
+        # Ticks are most of the time that a plot takes.
+        plot.locator_params("x", nbins=(9, 6, 5)[min(columns, 3) - 1])
+        plot.locator_params("y", nbins=4 if height < 3 else 6)
     return figure, plots
+
+
+def png(figure: Figure) -> bytes:
+    """Of a figure from `panels`."""
+    canvas, image = FigureCanvasAgg(figure), io.BytesIO()
+    arrange(figure, canvas.get_renderer())
+    canvas.print_png(image, metadata={"Software": None}, pil_kwargs={"compress_level": 3})
+    return image.getvalue()
+
+
+def set_title(plot: Axes, text: str) -> None:
+    # With a height given, matplotlib does not measure the plot to find one.
+    plot.set_title(literal(textwrap.fill(text[:80], 34)), fontsize=9.5, y=1)
+
+
+def add_colour_bar(figure: Figure, colours: ScalarMappable, label: str, **options: object) -> None:
+    """To the right of all plots."""
+    bar = figure.add_axes((0, 0, 0.02, 0.5))
+    figure.colorbar(colours, cax=bar, label=literal(label), **options)
+    bar.tick_params(labelsize=8.5)
+
+
+def add_legend(figure: Figure, plot: Axes) -> None:
+    """Below all plots, for the labels in `plot`."""
+    figure.legend(*plot.get_legend_handles_labels(), loc="lower center", ncols=2, frameon=False, fontsize=8.5)
 
 
 def literal(text: str) -> str:
@@ -74,8 +107,8 @@ def map_row(maps: Sequence[Floats], titles: Sequence[str], grid: Grid, label: st
     low, high = np.percentile(known, [0.5, 99.5]) if known.size else (0, 1)
     for plot, values, title in zip(plots, maps, titles):
         image = draw_map(plot, values, grid, cmap=colours, vmin=low, vmax=high)
-        plot.set_title(literal(title), fontsize=10)
-    figure.colorbar(image, ax=plots, label=literal(label), shrink=0.85).ax.tick_params(labelsize=8.5)
+        set_title(plot, title)
+    add_colour_bar(figure, image, label)
     return figure
 
 
@@ -87,7 +120,8 @@ def draw_agreement(plot: Axes, observed: Floats, predicted: Floats, unit: str) -
     margin = (high - low) * 0.03 or 1
     limits = (low - margin, high + margin)
     if len(observed) > 2000:
-        plot.hist2d(observed, predicted, bins=90, range=(limits, limits), cmin=1, norm="log", cmap="viridis")
+        counts = np.ma.masked_equal(np.histogram2d(predicted, observed, 90, (limits, limits))[0], 0)
+        plot.imshow(np.ma.log(counts), origin="lower", extent=(*limits, *limits), interpolation="nearest")
     else:
         plot.plot(observed, predicted, ".", color=BLUE, alpha=0.5, markersize=4)
     plot.plot(limits, limits, color=GREY, linewidth=1)

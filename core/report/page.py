@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 import base64
-import io
 import math
 import platform
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import scipy
 from jinja2 import Environment, FileSystemLoader
+from matplotlib.figure import Figure
 
 from ..data.raster_files import GDAL_VERSION
 from ..data.staging import staged
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from ..translation import tr
+from .figures import png
 
 
 class Report:
@@ -43,6 +42,12 @@ class Report:
     def bullets(self, items: Iterable[str]) -> None:
         self._parts.append({"kind": "bullets", "lines": list(items)})
 
+    def data_notes(self, left_out: Mapping[str, int], notes: Iterable[str]) -> None:
+        """The rows left out, by reason, and what else is to be known of the data."""
+        if left_out:
+            self.table([tr("Reason"), tr("Rows")], left_out.items(), tr("Rows left out"))
+        self.bullets(notes)
+
     def table(
         self, header: Sequence[str], rows: Iterable[Sequence[object]], caption: str = "", *, digits: int = 2
     ) -> None:
@@ -55,11 +60,7 @@ class Report:
         )
 
     def figure(self, figure: Figure, caption: str) -> None:
-        image = io.BytesIO()
-        figure.savefig(image, format="png", metadata={"Software": None}, pil_kwargs={"compress_level": 3})
-        self._parts.append(
-            {"kind": "figure", "png": base64.b64encode(image.getvalue()).decode(), "text": caption}
-        )
+        self._parts.append({"kind": "figure", "png": base64.b64encode(png(figure)).decode(), "text": caption})
 
     def write(self, path: str | Path) -> None:
         templates = Environment(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..data.table_writer import write_table
+from ..feedback import Feedback
 from ..translation import english
 
 if TYPE_CHECKING:
@@ -22,6 +23,11 @@ class Sheet:
     """From the name in a file, which is never translated, to the heading in a report."""
     rows: Sequence[Sequence[Any]]
     caption: str = ""
+
+    @classmethod
+    def plain(cls, names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Sheet:
+        """For a table that is only written as a file."""
+        return cls(dict(zip(names, names)), rows)
 
     def column(self, name: str) -> list[Any]:
         position = list(self.columns).index(name)
@@ -38,7 +44,8 @@ class Sheet:
         write_table(path, {name: np.array([*map(english, self.column(name))]) for name in self.columns})
 
 
-def write_sheets(folder: str | Path, sheets: Mapping[str, Sheet]) -> None:
+def write_sheets(folder: str | Path, sheets: Mapping[str, Sheet], feedback: Feedback) -> None:
     """Also the empty ones, so that a script can count on them."""
     for name, sheet in sheets.items():
+        feedback.check()
         sheet.write(Path(folder, f"{name}.csv"))

@@ -13,6 +13,7 @@ from ..feedback import SILENT, Feedback
 from ..spatial.choices import Family
 from ..spatial.kriging import OrdinaryKriging
 from ..spatial.variogram import Variogram
+from .columns import date_means, heights, within_dates
 from .scores import Z_95
 
 LEAST_STATIONS = 8
@@ -62,20 +63,15 @@ class Spatial:
     ) -> Spatial:
         metres = samples.stations.places.metres()[np.unique(samples.station)]
         extent = max(float(np.linalg.norm(np.ptp(metres, axis=0))), 1)
-        heights = samples.predictors.get("elevation", samples.stations.elevation[samples.station])
-        detrend = detrend and bool(np.isfinite(heights).mean() > 0.9)
+        known = np.isfinite(heights(samples))
+        detrend = detrend and bool(known.mean() > 0.9)
         if detrend:
-            samples, heights = samples.take(np.isfinite(heights)), heights[np.isfinite(heights)]
-        counts = np.bincount(samples.period)
-
-        def mean(values: Floats) -> Floats:
-            return (np.bincount(samples.period, values) / np.maximum(counts, 1))[samples.period]
-
-        left = samples.value - mean(samples.value)
+            samples = samples.take(known)
+        counts, left = np.bincount(samples.period), within_dates(samples, samples.value)
         if detrend:
-            above = heights - mean(heights)
-            left -= above * mean(above * left) / (mean(above**2) + 1e-9)
-        varies = mean(abs(left)) > 1e-9 * mean(abs(samples.value))
+            above = within_dates(samples, heights(samples))
+            left -= above * date_means(samples, above * left) / (date_means(samples, above**2) + 1e-9)
+        varies = date_means(samples, abs(left)) > 1e-9 * date_means(samples, abs(samples.value))
         periods = np.unique(samples.period[varies & (counts[samples.period] >= LEAST_STATIONS)])
         if most_dates and len(periods) > most_dates:
             periods = periods[np.linspace(0, len(periods) - 1, most_dates).round().astype(int)]

@@ -29,3 +29,11 @@ KINDS = {
     Kind.RANDOM: tr("Random split of the rows"),
     Kind.COLUMN: tr("The fold column"),
 }
+STEPS = {
+    "correlation": tr("Correlation filter"),
+    "vif": tr("Variance inflation (VIF)"),
+    "stepwise": tr("Stepwise linear regression"),
+    "forward": tr("Forward selection from the best pair"),
+    "importance": tr("Permutation importance"),
+}
+CRITERIA = {"aic": tr("AIC"), "bic": tr("BIC")}

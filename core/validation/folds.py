@@ -62,6 +62,18 @@ def station_folds(samples: Samples, count: int = 10, seed: int = 0) -> list[Fold
     return folds_from(found.dealt(count, seed)[found.of_row] + 1)
 
 
+def thinned(samples: Samples, most: int) -> Integers:
+    """About `most` rows: those of dates drawn from equal runs, and of random stations if that is not enough."""
+    if len(samples) <= most:
+        return np.arange(len(samples))
+    chance, dates = np.random.default_rng(0), np.unique(samples.period)
+    runs = np.array_split(dates, min(max(len(dates) * most // len(samples), 12), len(dates)))
+    rows = np.flatnonzero(np.isin(samples.period, [chance.choice(run) for run in runs]))
+    lots = np.empty(len(samples.stations))
+    lots[np.lexsort(samples.stations.places.lonlat)] = chance.random(len(lots))
+    return rows[lots[samples.station[rows]] < most / len(rows)]
+
+
 def fold_of_rows(folds: Sequence[Fold], rows: int) -> Integers:
     """The position in `folds` of the one that holds each row out; -1 where none does."""
     position = np.full(rows, -1)

@@ -1,82 +1,93 @@
-"""What any model makes of its inputs: permutation importance and partial dependence."""
+"""Permutation importance: how much a model's held-out error grows when a factor is shuffled."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
-from ..data.arrays import Floats, Integers
-from ..data.places import Places
+from ..data.arrays import Floats
 from ..data.samples import Samples
+from ..errors import InputError
 from ..feedback import Feedback
-from ..method import Model
+from ..method import Fold, Method, Model
+from ..report.sheets import Sheet
+from ..threads import in_parallel
+from ..translation import tr
+from .bootstrap import resampled_rmse
+from .factors import Factor, altered_predictions
 
 
-@dataclass(frozen=True)
-class Factor:
-    """A predictor, or a coordinate of the place."""
-
+class Importance(NamedTuple):
     name: str
-    values: Floats
-    """For each row."""
-    static: bool
-    axis: tuple[str, int] | None = None
-    """The CRS, and 0 for x or 1 for y. Models take coordinates from the place, so the station has to move."""
-
-    @classmethod
-    def column(cls, samples: Samples, name: str, axis: tuple[str, int] | None = None) -> Factor:
-        return cls(name, samples.predictors[name], samples.is_static(name), axis)
-
-    def set(self, samples: Samples, values: Floats) -> Samples:
-        if not self.axis:
-            return samples.with_predictors({self.name: values})
-        crs, axis = self.axis
-        coordinates, moved = list(samples.stations.places.coordinates(crs)), samples.by_station(values)
-        coordinates[axis] = np.where(np.isnan(moved), coordinates[axis], moved)
-        places = Places(coordinates[0], coordinates[1], crs)
-        return replace(samples, stations=replace(samples.stations, places=places))
-
-    def shuffled(self, samples: Samples, seed: int) -> Samples:
-        """Among the stations if it is static, else among the rows. Gaps stay where they are."""
-        values = samples.by_station(self.values) if self.static else self.values.copy()
-        known = np.isfinite(values)
-        values[known] = np.random.default_rng(seed).permutation(values[known])
-        return self.set(samples, values[samples.station] if self.static else values)
+    rise: float
+    """Of the RMSE, when the predictor is shuffled."""
+    low: float
+    high: float
+    share: float
+    """The rise over the RMSE."""
+    rmse: float
+    """With nothing shuffled."""
 
 
-def shuffled_errors(
-    model: Model,
+def fit_folds(method: Method, samples: Samples, folds: Sequence[Fold], feedback: Feedback) -> list[Model]:
+    return list(
+        in_parallel(lambda fold: method.fit(samples.take(fold.train), feedback.worker()), folds, feedback)
+    )
+
+
+def importances(
+    models: Sequence[Model],
     samples: Samples,
-    rows: Integers,
+    folds: Sequence[Fold],
     factors: Sequence[Factor],
-    repeats: int,
     feedback: Feedback,
-) -> Floats:
-    """Squared errors of shape (1 + factors, rows): as they are, then the mean with each factor shuffled."""
+    repeats: int = 5,
+) -> list[Importance]:
+    """Each model is judged on its fold's held-out rows. The most important comes first."""
 
-    def squares(view: Samples) -> Floats:
-        feedback.check()
-        return (model.predict_rows(view, rows).values - samples.value[rows]) ** 2
+    def judge(number: int) -> Floats:
+        """Squared errors (1 + factors, rows): as they are, then the mean with each factor shuffled."""
+        rows = folds[number].test
+        changes = chain(factors[:1], (_shuffled(one, seed) for one in factors for seed in range(repeats)))
+        predictions = altered_predictions(models[number], samples, rows, changes, feedback)
+        errors = ((values - samples.value[rows]) ** 2 for values in predictions)
+        plain = next(errors)
+        rises = [sum(np.nan_to_num(one - plain) for one in islice(errors, repeats)) for _ in factors]
+        return np.array([plain, *(plain + rise / repeats for rise in rises)])
 
-    plain = squares(samples)
-    found = [plain]
-    for factor in factors:
-        tries = [squares(factor.shuffled(samples, seed)) for seed in range(repeats)]
-        found.append(plain + np.nan_to_num(tries - plain).mean(axis=0))
-    return np.array(found)
+    squares = np.concatenate(list(in_parallel(judge, range(len(folds)), feedback)), axis=1)
+    if not (known := np.isfinite(squares[0])).any():
+        raise InputError(
+            tr("The model predicts none of the held-out rows. Check their dates and predictors.")
+        )
+    rows, squares = np.concatenate([fold.test for fold in folds])[known], squares[:, known].clip(0)
+    rmse, (draws, _) = np.sqrt(squares.mean(axis=1)), resampled_rmse(samples.take(rows), squares)
+    limits = np.percentile(draws[1:] - draws[0], [2.5, 97.5], axis=1).T
+    found = [
+        Importance(factor.name, rise, low, high, rise / (rmse[0] or np.nan), rmse[0])
+        for factor, rise, (low, high) in zip(factors, rmse[1:] - rmse[0], limits)
+    ]
+    return sorted(found, key=lambda one: -one.rise)
 
 
-def partial_dependence(
-    model: Model, samples: Samples, rows: Integers, factor: Factor, at: Floats, feedback: Feedback
-) -> Floats:
-    """Shape (2, values): the mean prediction over `rows` with the factor at each value, and its standard error."""
-    found = []
-    for value in at:
-        feedback.check()
-        found.append(model.predict_rows(factor.set(samples, np.full(len(samples), value)), rows).values)
-    known = np.array(found)[:, np.isfinite(found).all(axis=0)]
-    if known.shape[1] < 2:
-        return np.full((2, len(at)), np.nan)
-    return np.array([known.mean(axis=1), known.std(axis=1, ddof=1) / np.sqrt(known.shape[1])])
+def _shuffled(factor: Factor, seed: int) -> Factor:
+    """Gaps stay where they are."""
+    values, known = factor.values.copy(), np.isfinite(factor.values)
+    values[known] = np.random.default_rng(seed).permutation(values[known])
+    return replace(factor, values=values)
+
+
+def importance_sheet(found: Sequence[Importance]) -> Sheet:
+    columns = {
+        "predictor": tr("Predictor"),
+        "rmse_rise": tr("Rise in RMSE"),
+        "low": tr("From"),
+        "high": tr("To"),
+        "rmse_rise_percent": tr("Rise in RMSE (%)"),
+        "mse_rise_percent": tr("Rise in MSE (%)"),
+    }
+    return Sheet(columns, [(*one[:4], 100 * one.share, 100 * ((1 + one.share) ** 2 - 1)) for one in found])

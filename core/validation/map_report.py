@@ -3,6 +3,8 @@
 import math
 from pathlib import Path
 
+import numpy as np
+
 from ..report.figures import BLUE, GREY, draw_agreement, literal, panels, with_unit
 from ..report.page import Report
 from ..translation import tr
@@ -24,9 +26,8 @@ def write_report(path: str | Path, name: str, result: Validation) -> None:
     report.table(header, [cells(result.scores)])
     figure, (agreement, errors) = panels(2, height=3.8)
     draw_agreement(agreement, result.observed, result.predicted, result.unit)
-    errors.hist(
-        result.predicted - result.observed, bins=min(max(len(result.observed) // 8, 8), 60), color=BLUE
-    )
+    bins = min(max(len(result.observed) // 8, 8), 60)
+    errors.stairs(*np.histogram(result.predicted - result.observed, bins), fill=True, color=BLUE)
     errors.axvline(0, color=GREY, linewidth=1)
     errors.set_xlabel(literal(with_unit(tr("Error"), result.unit)))
     report.figure(figure, tr("The map against the reference, and its errors."))

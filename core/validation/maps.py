@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from ..data.arrays import Floats
-from ..data.encodings import ZERO_CELSIUS
 from ..data.grid import Grid, Window
 from ..data.intervals import Interval, Timeline
 from ..data.labels import plain_name
@@ -23,13 +22,15 @@ from ..data.staging import all_or_nothing
 from ..data.table_writer import write_table
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
+from ..method import Prediction
 from ..threads import in_parallel
 from ..translation import tr
+from . import divisions
 from .map_pairs import at_map_periods
 from .scores import Scores, score, scores_of, tally
+from .temperature_scales import kelvin_offset
 
 _PLOTTED_PAIRS = 200_000
-_CELSIUS, _KELVIN = (-90, 80), (183, 353)
 
 
 @dataclass(frozen=True)
@@ -110,30 +111,21 @@ def validate_at_points(
             tr("No point has a value of the map at its date. Check the coordinates and the dates.")
         )
     predicted, sd = predicted[paired], None if sd is None else sd[paired]
-    offset = _kelvin_offset(float(np.median(samples.value)), float(np.median(predicted)), mapped.unit)
+    offset = kelvin_offset(samples.value, predicted, mapped.unit)
     observed = samples.value + offset
     notes = [*samples.notes, *_converted(offset)]
     notes += [
         tr("Rows left out ({reason}): {count:,}.").format(reason=r, count=n)
         for r, n in samples.left_out.items()
     ]
-    stations = samples.stations.ids[samples.station]
-    dates = np.array([period.label for period in samples.periods])[samples.period]
-
-    def by(keys: np.ndarray) -> dict[str, Scores]:
-        order = np.argsort(keys, kind="stable")
-        names, firsts = np.unique(keys[order], return_index=True)
-        return {
-            str(name): score(observed[rows], predicted[rows], None if sd is None else sd[rows])
-            for name, rows in zip(names, np.split(order, firsts[1:]))
-        }
-
+    dates, stations = divisions.by_date(samples), divisions.by_station(samples)
+    by_date, by_station = (one.scores(observed, Prediction(predicted, sd)) for one in (dates, stations))
     result = Validation(
-        score(observed, predicted, sd), by(dates), by(stations), observed, predicted, mapped.unit, notes
+        score(observed, predicted, sd), by_date, by_station, observed, predicted, mapped.unit, notes
     )
     columns = {
-        "station": stations,
-        "date": dates,
+        "station": stations.labels,
+        "date": dates.labels,
         "observed": observed,
         "predicted": predicted.astype(np.float32),
     }
@@ -142,7 +134,7 @@ def validate_at_points(
     )
     with all_or_nothing():
         if output:
-            write_table(output, columns, samples.stations.places.take(samples.station))
+            write_table(output, columns, samples.stations.places.take(samples.station), feedback.worker())
         return _finish(result, mapped.name, report, feedback)
 
 
@@ -183,7 +175,7 @@ def validate_on_raster(
         raise InputError(
             tr("The map and the reference share no cell at any date. Check their dates and areas.")
         )
-    offset = _kelvin_offset(float(np.median(pairs[0])), float(np.median(pairs[1])), mapped.unit)
+    offset = kelvin_offset(pairs[0], pairs[1], mapped.unit)
     sums, plotted = zip(*in_parallel(lambda task: compare(offset, task), tasks, feedback))
     totals = np.reshape(sums, (len(periods), len(windows), -1)).sum(axis=1)
     by_date = {period.label: scores_of(total) for period, total in zip(periods, totals) if total[0]}
@@ -211,19 +203,6 @@ def _require_one_if_undated(first: Sequence[Interval], second: Sequence[Interval
                 "column, or put the date into the raster's file name (lst_2020-09-27.tif)."
             ).format(count=count)
         )
-
-
-def _kelvin_offset(observed: float, predicted: float, unit: str) -> float:
-    """What brings the reference to the map's scale, where one is plainly in kelvin and the other in Celsius."""
-    temperature = plain_name(unit) in ("", "k", "kelvin", "c", "degc", "deg_c", "celsius", "degrees_celsius")
-    apart = predicted - observed
-    low, high = sorted((observed, predicted))
-    plausible = _CELSIUS[0] < low < _CELSIUS[1] and _KELVIN[0] < high < _KELVIN[1]
-    return (
-        math.copysign(ZERO_CELSIUS, apart)
-        if temperature and plausible and abs(abs(apart) - ZERO_CELSIUS) < 25
-        else 0
-    )
 
 
 def _converted(offset: float) -> list[str]:

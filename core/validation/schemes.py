@@ -17,9 +17,9 @@ from ..translation import tr
 from .autocorrelation import DATES_FOR_A_SUGGESTION, Spatial, Temporal, time_steps
 from .choices import KINDS, Kind
 from .folds import Sites, folds_from, station_folds
-from .spatial_folds import block_groups, fitting_block_size, matched_groups
+from .spatial_folds import block_groups, box_around, fitting_block_size, matched_groups
 
-MOST_FOLDS = 200_000
+_FEW_FOLDS, _MOST_FOLDS = 100, 200_000
 _MOST_ROW_NUMBERS = 200_000_000
 
 
@@ -107,7 +107,7 @@ class Scheme:
 def make_folds(
     samples: Samples, scheme: Scheme, map_places: Places | None = None, feedback: Feedback = SILENT
 ) -> list[Fold]:
-    """No row is held out twice. `map_places` are a sample of the map's cells, which kNNDM needs."""
+    """No row is held out twice. kNNDM matches `map_places`, a sample of the map's cells, or the stations' box."""
     scheme = scheme.settled(samples, feedback)
     if scheme.buffer and scheme.kind in (Kind.FORWARD, Kind.RANDOM):
         raise InputError(
@@ -137,6 +137,19 @@ def make_folds(
     return usable
 
 
+def few_folds(samples: Samples, scheme: Scheme, feedback: Feedback) -> list[Fold]:
+    """For an analysis that keeps a model, or repeats a search, in each fold."""
+    folds = make_folds(samples, scheme, feedback=feedback)
+    if len(folds) > _FEW_FOLDS:
+        raise InputError(
+            tr(
+                "There are {count:,} folds, and the limit is {most}. "
+                "Choose another VALIDATION, or fewer FOLDS."
+            ).format(count=len(folds), most=_FEW_FOLDS)
+        )
+    return folds
+
+
 def _cut(samples: Samples, scheme: Scheme, map_places: Places | None, feedback: Feedback) -> Iterator[Fold]:
     if scheme.kind == Kind.COLUMN:
         if samples.fold is None:
@@ -155,9 +168,10 @@ def _cut(samples: Samples, scheme: Scheme, map_places: Places | None, feedback: 
     elif scheme.kind == Kind.LEAVE_ONE_OUT:
         yield from _leave_one_out(samples, sites)
     elif scheme.kind == Kind.MATCHED:
-        if map_places is None or not len(map_places):
+        cells = box_around(samples) if map_places is None else map_places
+        if not len(cells):
             raise InputError(tr("kNNDM needs the area that is to be mapped. Give a DEM or a GRID."))
-        groups = matched_groups(sites, map_places.metres(), scheme.count, scheme.seed, feedback)
+        groups = matched_groups(sites, cells.metres(), scheme.count, scheme.seed, feedback)
         yield from folds_from(groups[sites.of_row] + 1)
     else:
         groups = block_groups(sites, scheme.block_size or 0, scheme.count, scheme.seed)
@@ -168,7 +182,7 @@ def _cut(samples: Samples, scheme: Scheme, map_places: Places | None, feedback: 
 def _leave_one_out(samples: Samples, sites: Sites) -> Iterator[Fold]:
     """Each date is a data set of its own: only its other stations train."""
     counts = np.bincount(samples.period)
-    if len(samples) > MOST_FOLDS or counts @ counts > _MOST_ROW_NUMBERS:
+    if len(samples) > _MOST_FOLDS or counts @ counts > _MOST_ROW_NUMBERS:
         raise InputError(
             tr(
                 "Leave-one-out would need {count:,} fits, which is too many. Give fewer rows, or leave "

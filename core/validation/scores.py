@@ -1,7 +1,9 @@
 """How well predictions meet observations. An error is always estimated minus observed."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -34,42 +36,44 @@ class Scores:
 
 def score(observed: Floats, predicted: Floats, sd: Floats | None = None) -> Scores:
     """Over the pairs in which both are known."""
-    scores = scores_of(tally(observed, predicted, sd))
-    if not scores.count:
-        return scores
-    both = np.isfinite(observed) & np.isfinite(predicted)
-    mean = observed[both].mean(dtype=float)
-    potential = float(np.mean((abs(predicted[both] - mean) + abs(observed[both] - mean)) ** 2))
-    return replace(scores, willmott=1 - scores.rmse**2 / potential) if potential else scores
+    return score_groups(observed, predicted, sd, np.zeros(observed.shape, int)).get(0, Scores())
 
 
 def score_groups(
     observed: Floats, predicted: Floats, sd: Floats | None, group: Integers
 ) -> dict[int, Scores]:
-    """The scores of each group that has a pair, in the order of the groups' numbers."""
-    known = np.flatnonzero(np.isfinite(observed) & np.isfinite(predicted))
-    order = known[np.argsort(group[known], kind="stable")]
-    numbers, firsts = np.unique(group[order], return_index=True)
-    return {
-        int(number): score(observed[rows], predicted[rows], None if sd is None else sd[rows])
-        for number, rows in zip(numbers, np.split(order, firsts[1:]))
-    }
+    """The scores of each group that has a pair, in the order of their numbers. A negative number is no group."""
+    both = np.isfinite(observed) & np.isfinite(predicted) & (group >= 0)
+    observed, predicted, group = observed[both].astype(float), predicted[both], group[both]
+    totals = _sums(observed, predicted, None if sd is None else sd[both], lambda v: np.bincount(group, v))
+    mean = np.bincount(group, observed)[group] / totals[0, group]
+    potentials = np.bincount(group, (abs(predicted - mean) + abs(observed - mean)) ** 2)
+    found = {}
+    for number in np.flatnonzero(totals[0]).tolist():
+        scores, potential = scores_of(totals[:, number]), float(potentials[number])
+        willmott = 1 - scores.count * scores.rmse**2 / potential if potential else math.nan
+        found[number] = replace(scores, willmott=willmott)
+    return found
 
 
 def tally(observed: Floats, predicted: Floats, sd: Floats | None = None) -> Floats:
     """Sums over the pairs in which both are known, for more pairs than fit in memory: tallies add up."""
     both = np.isfinite(observed) & np.isfinite(predicted)
-    observed = observed[both].astype(float)
-    error = predicted[both] - observed
-    judged = 0 if sd is None else np.isfinite(sd[both]).sum()
-    inside = 0 if sd is None else (abs(error) <= Z_95 * sd[both] + 1e-6).sum()
-    of_errors = [error.sum(), abs(error).sum(), error @ error]
-    of_observed = [observed.sum(), abs(observed).sum(), observed @ observed, observed @ error]
-    return np.array([len(error), *of_errors, *of_observed, judged, inside], float)
+    return _sums(observed[both].astype(float), predicted[both], None if sd is None else sd[both], np.sum)
+
+
+def _sums(observed: Floats, predicted: Floats, sd: Floats | None, total: Callable[..., Any]) -> Floats:
+    error = predicted - observed
+    count = total(np.ones(len(error), bool))
+    judged = 0 * count if sd is None else total(np.isfinite(sd))
+    inside = 0 * count if sd is None else total(abs(error) <= Z_95 * sd + 1e-6)
+    of_errors = [total(error), total(abs(error)), total(error**2)]
+    of_observed = [total(observed), total(abs(observed)), total(observed**2), total(observed * error)]
+    return np.array([count, *of_errors, *of_observed, judged, inside], float)
 
 
 def scores_of(total: Floats) -> Scores:
-    """From a tally. Willmott's d needs the mean beforehand, so only `score` gives it."""
+    """From a tally. Willmott's d needs the mean beforehand, so it is not among them."""
     count, *sums, judged, inside = total.tolist()
     if not count:
         return Scores()

@@ -5,6 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from ..data.arrays import Floats, Integers
+from ..data.places import Places
+from ..data.samples import Samples
 from ..errors import InputError
 from ..feedback import Feedback
 from ..translation import tr
@@ -24,6 +26,19 @@ def on_plane(metres: Floats) -> Floats:
     east = np.array([-np.sin(longitude), np.cos(longitude), 0])
     stretch = np.sqrt(2 / np.maximum(1 + direction @ up, 1e-9))
     return direction @ np.array([east, np.cross(up, east)]).T * stretch[:, None] * radius.mean()
+
+
+def unwrapped(places: Places) -> tuple[Floats, Floats]:
+    """Longitudes and latitudes, without a jump among the places."""
+    lon, lat = places.lonlat
+    return lon - 360 * np.round((lon - lon[0]) / 360), lat
+
+
+def box_around(samples: Samples) -> Places:
+    """Points all over the stations' extent, which stand for the map where there is no other."""
+    lonlat = unwrapped(samples.stations.places.take(np.unique(samples.station)))
+    x, y = np.meshgrid(*(np.linspace(axis.min(), axis.max(), 40) for axis in lonlat))
+    return Places(x.ravel(), y.ravel())
 
 
 def _blocks(plane: Floats, size: float) -> Integers:

@@ -3,7 +3,7 @@ import pytest
 from sklearn.cluster import KMeans
 
 from thermoscape.core.errors import InputError
-from thermoscape.core.mapping.climate_zones import climate_zones
+from thermoscape.core.mapping.analysis.climate_zones_job import climate_zones
 from thermoscape.core.validation.k_means import k_means
 from thermoscape.tests.support import read_tif, utm_grid, write_tif
 

@@ -11,23 +11,23 @@ from thermoscape.core.data.intervals import UNDATED, Interval
 from thermoscape.core.errors import Cancelled, InputError
 from thermoscape.core.feedback import SILENT, Feedback
 from thermoscape.core.learners.method import Learned
-from thermoscape.core.mapping.analysis import inputs
 from thermoscape.core.mapping.analysis.comparison_job import compare_methods
 from thermoscape.core.mapping.analysis.contestants import listed_methods
 from thermoscape.core.mapping.analysis.explanation_job import explain_model
-from thermoscape.core.mapping.analysis.forward import Search, forward_path, only
-from thermoscape.core.mapping.analysis.selection import Selector
 from thermoscape.core.mapping.analysis.selection_job import select_predictors
-from thermoscape.core.mapping.analysis.together import held_out_by_all
 from thermoscape.core.mapping.catalogue import make_method
 from thermoscape.core.mapping.model_file import open_model, save_model
 from thermoscape.core.mapping.saved_model import SavedModel
 from thermoscape.core.mapping.training import train_model
 from thermoscape.core.spatial.idw import InverseDistance
 from thermoscape.core.validation.choices import Kind
-from thermoscape.core.validation.folds import station_folds
+from thermoscape.core.validation.columns import only
+from thermoscape.core.validation.folds import station_folds, thinned
+from thermoscape.core.validation.forward import Search, forward_path
 from thermoscape.core.validation.schemes import Scheme, make_folds
 from thermoscape.core.validation.scores import Scores, score
+from thermoscape.core.validation.selection import Selector
+from thermoscape.core.validation.together import held_out_by_all
 from thermoscape.core.variable import Variable
 from thermoscape.tests.learner_support import QUICK, simulated_stations
 from thermoscape.tests.support import make_samples
@@ -157,7 +157,7 @@ def test_selection_refuses_what_it_cannot_do():
 
 def test_thinning_keeps_every_season():
     samples = simulated_stations(100, YEAR)
-    thin = inputs.thinned(samples, 300)
+    thin = samples.take(thinned(samples, 300))
     assert 200 < len(thin) < 400 and len(set(thin.period)) == 12
 
 

@@ -9,7 +9,7 @@ from statsmodels.tsa import stattools
 
 from thermoscape.core.data.intervals import Interval
 from thermoscape.core.errors import InputError
-from thermoscape.core.mapping.autocorrelation import study_autocorrelation
+from thermoscape.core.mapping.analysis.autocorrelation_job import study_autocorrelation
 from thermoscape.core.validation.autocorrelation import Spatial, Temporal
 from thermoscape.core.validation.choices import Kind
 from thermoscape.core.validation.schemes import Scheme

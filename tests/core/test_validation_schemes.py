@@ -108,7 +108,6 @@ def test_knndm_matches_the_maps_distances_where_stations_cluster():
     ("options", "message"),
     [
         ({"kind": Kind.COLUMN}, "FOLD_FIELD"),
-        ({"kind": Kind.MATCHED}, "DEM or a GRID"),
         ({"kind": Kind.SPATIAL_BLOCKS, "block_size": 1e6}, "smaller BLOCK_SIZE"),
         ({"kind": Kind.SPACE_TIME_BLOCKS, "block_size": 3e4, "block_length": 99}, "shorter BLOCK_LENGTH"),
         ({"buffer": 1e6}, "No fold has rows left"),

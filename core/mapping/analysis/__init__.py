@@ -1,1 +1,1 @@
-"""Choosing predictors, comparing methods and explaining models."""
+"""The analyses around the mapping job, each from its inputs to its tables and report."""

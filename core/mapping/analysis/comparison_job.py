@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -17,25 +17,27 @@ from ...data.zones import NamedPolygons, zones_at
 from ...errors import InputError
 from ...feedback import SILENT, Feedback
 from ...learners.method import Learned
-from ...method import Method
+from ...method import Method, Prediction
 from ...report.sheets import Sheet, write_sheets
-from ...stations.screening import gross_errors
+from ...stations.screening import gross_errors, screened_folds
 from ...threads import single_threaded_blas
 from ...translation import english, tr
+from ...validation import divisions
 from ...validation.choices import Kind
+from ...validation.columns import correlation_sheet, heights, only
+from ...validation.comparison import Comparison, Grouped, compare
+from ...validation.divisions import Division
 from ...validation.schemes import Scheme, make_folds
+from ...validation.temperature_scales import kelvin_offset
+from ...validation.together import held_out_by_all
 from ...variable import Variable
+from ..folding import for_scheme
+from ..held_out import held_out_columns
 from ..sampling import open_sources
 from ..training import for_variable
-from . import breakdown
 from . import comparison_sheets as sheets
-from .breakdown import Division
-from .comparison import Comparison, as_it_is, compare
-from .forward import only
-from .inputs import box_around, complete, with_rasters
+from .inputs import complete, with_rasters
 from .learner_checks import assumption_sheet, tuning_sheet
-from .sheets import correlation_sheet
-from .together import held_out_by_all
 
 _LEAST_DATES = 5
 
@@ -45,9 +47,9 @@ class Compared:
     comparison: Comparison
     methods: Mapping[str, Method]
     scheme: Scheme
-    repeats: tuple[Division, sheets.Grouped]
+    repeats: tuple[Division, Grouped]
     """The dates or folds over which scores are averaged and tested."""
-    divisions: list[tuple[Division, sheets.Grouped]]
+    divisions: list[tuple[Division, Grouped]]
     sheets: Mapping[str, Sheet]
 
 
@@ -83,7 +85,7 @@ def compare_methods(
     source = open_sources(predictors, dem, feedback)
     names = list(dict.fromkeys([*(samples.predictors if fields is None else fields), *source.names]))
     samples = with_rasters(samples, source, source.names)
-    if not names and np.isfinite(reported := breakdown.heights(samples)).any():
+    if not names and np.isfinite(reported := heights(samples)).any():
         samples = samples.with_predictors({"elevation": reported})
         samples, names = (
             samples.noting(tr("No predictor was given, so the stations' elevation is one.")),
@@ -94,26 +96,20 @@ def compare_methods(
             tr("There is no predictor '{name}' to score as it is. Check RAW_FIELDS.").format(name=unknown[0])
         )
     samples = complete(only(samples, [*names, *raw]))
-    unfitted = {
-        tr("{name}, as it is").format(name=name): as_it_is(samples, samples.predictors[name]) for name in raw
-    }
+    unfitted = {tr("{name}, as it is").format(name=name): _as_it_is(samples, name) for name in raw}
     samples = only(samples, names)
     zone = zones_at(zones, samples.stations.places) if zones else None
     if zone is not None:
-        samples = _noting_zones(samples, breakdown.by_zone(samples, zone))
-    breakdown.by_elevation(samples, band_height)
+        samples = _noting_zones(samples, divisions.by_zone(samples, zone))
+    divisions.by_elevation(samples, band_height)
     log_reading(samples, feedback)
 
     scheme = scheme.settled(samples, feedback.part(0, 0.02))
-    folds = make_folds(samples, scheme, box_around(samples), feedback.part(0.02, 0.03))
+    folds = make_folds(samples, scheme, feedback=feedback.part(0.02, 0.03))
     mistyped = np.zeros(len(samples), bool)
     if variable == Variable.TEMPERATURE:
-        mistyped = gross_errors(samples, feedback.worker())
-    if mistyped.any():
-        folds = [
-            replace(one, train=one.train[~gross_errors(samples.take(one.train), feedback.worker())])
-            for one in folds
-        ]
+        mistyped, folds = gross_errors(samples, feedback.worker()), screened_folds(samples, folds, feedback)
+    methods = {name: for_scheme(method, scheme) for name, method in methods.items()}
     predictions = held_out_by_all(methods, samples, folds, feedback.part(0.03, 0.88))
     comparison = compare(samples, folds, {**predictions, **unfitted}, mistyped, feedback)
     for name, rmse in zip(comparison.predictions, comparison.ranking.rmse):
@@ -121,33 +117,37 @@ def compare_methods(
 
     found = {"ranking": sheets.ranking_sheet(comparison)}
     repeats = _repeats(comparison, scheme)
-    divisions = [
-        (one, sheets.grouped_scores(comparison, one))
-        for one in _divisions(comparison.samples, band_height, zone)
-    ]
+    by_group = [(one, comparison.scores_by(one)) for one in _divisions(comparison.samples, band_height, zone)]
+    feedback.check()
     if report or tables:
         found |= sheets.significance_sheets(repeats[1], in_time=repeats[0].key == "date")
-        found |= {f"by_{one.key}": sheets.group_sheet(one, grouped) for one, grouped in (repeats, *divisions)}
+        found |= {f"by_{one.key}": sheets.group_sheet(one, grouped) for one, grouped in (repeats, *by_group)}
         found["values"], found["correlations"] = (
             sheets.value_sheet(comparison),
             correlation_sheet(comparison.samples),
         )
         found["tuning"] = tuning_sheet(methods, samples.take(~mistyped), feedback.part(0.88, 0.93))
         found["linear_tests"] = assumption_sheet(methods, samples.take(~mistyped), feedback)
-    compared = Compared(comparison, methods, scheme, repeats, divisions, found)
+    compared = Compared(comparison, methods, scheme, repeats, by_group, found)
     if output:
         found["ranking"].write(output)
     if held_out:
         _write_held_out(held_out, comparison, feedback.part(0.93, 0.95))
     if tables:
-        stations = breakdown.by_station(comparison.samples)
-        by_station = sheets.group_sheet(stations, sheets.grouped_scores(comparison, stations))
-        write_sheets(tables, {**found, "by_station": by_station})
+        stations = divisions.by_station(comparison.samples)
+        by_station = sheets.group_sheet(stations, comparison.scores_by(stations))
+        write_sheets(tables, {**found, "by_station": by_station}, feedback)
     if report:
         from .comparison_report import write_report
 
         write_report(report, compared, feedback.part(0.95, 1))
     return compared
+
+
+def _as_it_is(samples: Samples, name: str) -> Prediction:
+    """A predictor taken for the response."""
+    values = samples.predictors[name].astype(float)
+    return Prediction(values + kelvin_offset(values, samples.value, samples.unit))
 
 
 def _noting_zones(samples: Samples, zones: Division) -> Samples:
@@ -157,35 +157,29 @@ def _noting_zones(samples: Samples, zones: Division) -> Samples:
     return samples.noting(tr("Stations in no zone: {count:,}.").format(count=outside)) if outside else samples
 
 
-def _repeats(comparison: Comparison, scheme: Scheme) -> tuple[Division, sheets.Grouped]:
+def _repeats(comparison: Comparison, scheme: Scheme) -> tuple[Division, Grouped]:
     """Dates, unless they are few or held out in blocks. Single rows have no scores to speak of."""
-    division = breakdown.by_date(comparison.samples)
+    division = divisions.by_date(comparison.samples)
     many = len(np.unique(division.group)) >= _LEAST_DATES
     if scheme.kind != Kind.LEAVE_ONE_OUT and (scheme.holds_out_dates or not many):
         division = comparison.folds
-    return division, sheets.grouped_scores(comparison, division)
+    return division, comparison.scores_by(division)
 
 
 def _divisions(samples: Samples, band_height: float | None, zone: np.ndarray | None) -> list[Division]:
-    divisions = [
-        breakdown.by_month(samples),
-        breakdown.by_season(samples),
-        breakdown.by_elevation(samples, band_height),
+    found = [
+        divisions.by_month(samples),
+        divisions.by_season(samples),
+        divisions.by_elevation(samples, band_height),
     ]
-    return divisions if zone is None else [*divisions, breakdown.by_zone(samples, zone)]
+    return found if zone is None else [*found, divisions.by_zone(samples, zone)]
 
 
 def _write_held_out(path: str | Path, comparison: Comparison, feedback: Feedback) -> None:
-    samples, found = comparison.samples, comparison.predictions.values()
-    rows = np.tile(np.arange(len(samples)), len(found))
-    divisions = breakdown.by_station(samples), breakdown.by_date(samples), comparison.folds
-    columns = {
-        **{one.key: np.array(one.names, object)[one.group[rows]] for one in divisions},
-        "method": np.repeat(np.array([*map(english, comparison.predictions)], object), len(samples)),
-        "observed": samples.value[rows],
-        "predicted": np.concatenate([one.values for one in found], dtype=np.float32),
-        "sd": np.concatenate(
-            [one.values * np.nan if one.sd is None else one.sd for one in found], dtype=np.float32
-        ),
-    }
-    write_table(path, columns, samples.stations.places.take(samples.station[rows]), feedback)
+    samples, names = comparison.samples, np.array([*map(english, comparison.predictions)], object)
+    parts = [held_out_columns(samples, comparison.folds, one) for one in comparison.predictions.values()]
+    columns = [(key, np.concatenate([part[key] for part in parts])) for key in parts[0]]
+    columns.insert(3, ("method", names.repeat(len(samples))))
+    write_table(
+        path, dict(columns), samples.stations.places.take(np.tile(samples.station, len(names))), feedback
+    )

@@ -11,17 +11,16 @@ import numpy as np
 
 from ...data.arrays import Floats
 from ...feedback import Feedback
+from ...report import analysis_figures as plots
 from ...report.figures import with_unit
 from ...report.page import Report
 from ...translation import tr
+from ...validation.columns import heights, within_dates
 from ...validation.confidence import SCORE_NAMES
 from ...validation.significance import LEVEL
-from . import plots
-from .breakdown import heights
 from .comparison_job import Compared
 from .comparison_sheets import best_of, score_title, series
-from .inputs import within_dates
-from .report_parts import add_correlations, add_notes
+from .report_parts import add_correlations
 
 Value = TypeVar("Value")
 
@@ -177,7 +176,8 @@ def _lapse_rates(report: Report, compared: Compared) -> None:
     report.heading(tr("Values and lapse rates"))
     compared.sheets["values"].show(report)
     samples = compared.comparison.samples
-    bands = [rows for one, _ in compared.divisions if one.key == "elevation" for _, rows in one.parts()]
+    band = next(one for one, _ in compared.divisions if one.key == "elevation")
+    bands = [band.group == number for number in range(len(band.names))]
     if len(bands) > 1:
         weather = samples.value - within_dates(samples, samples.value) - samples.value.mean()
 
@@ -225,4 +225,4 @@ def _methods(report: Report, compared: Compared) -> None:
     report.heading(tr("Methods and data"))
     report.bullets(f"{name}: {method.describe()}" for name, method in compared.methods.items())
     report.paragraph(tr("Predictors: {names}.").format(names=", ".join(samples.predictors) or tr("none")))
-    add_notes(report, samples)
+    report.data_notes(samples.left_out, samples.notes)

@@ -10,19 +10,16 @@ import numpy as np
 from ...data.arrays import Floats
 from ...report.sheets import Sheet
 from ...translation import tr
+from ...validation.columns import heights, within_dates
+from ...validation.comparison import Comparison, Grouped
 from ...validation.confidence import SCORE_NAMES, mean_scores
+from ...validation.divisions import Division
+from ...validation.score_sheets import SCORE_COLUMNS, score_cells
 from ...validation.scores import Scores
 from ...validation.significance import LEVEL, letter_groups, robust_anova
-from .breakdown import Division, heights
-from .comparison import Comparison
-from .inputs import within_dates
-from .sheets import SCORE_COLUMNS, score_cells
-
-Grouped = Mapping[str, Mapping[str, Scores]]
-"""For each group, each method's scores."""
 
 # The sign that puts the best first. Biases are tested by their size.
-TESTED = {"rmse": 1, "mae": 1, "nse": -1, "r2": -1, "willmott": -1, "bias": 1, "pbias": 1}
+_TESTED = {"rmse": 1, "mae": 1, "nse": -1, "r2": -1, "willmott": -1, "bias": 1, "pbias": 1}
 _LEAST_GROUPS = 3
 _METHOD = {"method": tr("Method")}
 
@@ -46,14 +43,10 @@ def ranking_sheet(comparison: Comparison) -> Sheet:
     )
 
 
-def grouped_scores(comparison: Comparison, division: Division) -> Grouped:
-    return {name: comparison.scores(rows) for name, rows in division.parts()}
-
-
 def group_sheet(division: Division, grouped: Grouped) -> Sheet:
     rows = [
-        (group, name, *score_cells(one), int(name == best_of(scores)))
-        for group, scores in grouped.items()
+        (group, name, *score_cells(one), int(name == best))
+        for (group, scores), best in zip(grouped.items(), map(best_of, grouped.values()))
         for name, one in scores.items()
     ]
     return Sheet({division.key: division.title, **_METHOD, **SCORE_COLUMNS, "best": tr("Best")}, rows)
@@ -72,7 +65,7 @@ def series(grouped: Grouped, key: str) -> dict[str, Floats]:
 def significance_sheets(grouped: Grouped, *, in_time: bool) -> dict[str, Sheet]:
     """The scores' means over the groups, the analysis of variance, and the pairs."""
     tests, pairs, letters = [], [], {}
-    for key, sign in TESTED.items():
+    for key, sign in _TESTED.items():
         values = {
             name: abs(known) if "bias" in key else known
             for name, found in series(grouped, key).items()
@@ -102,9 +95,9 @@ def significance_sheets(grouped: Grouped, *, in_time: bool) -> dict[str, Sheet]:
     ]
     freedom = {"df_between": tr("Degrees of freedom between"), "df_within": tr("Degrees of freedom within")}
     return {
-        "means": Sheet(_plain("method", "score", "count", "mean", "low", "high", "letters"), means),
+        "means": Sheet.plain(("method", "score", "count", "mean", "low", "high", "letters"), means),
         "anova": Sheet({"score": tr("Score"), "f": tr("F"), **freedom, "p": tr("p")}, tests),
-        "pairs": Sheet(_plain("score", "method", "other", "difference", "p"), pairs),
+        "pairs": Sheet.plain(("score", "method", "other", "difference", "p"), pairs),
     }
 
 
@@ -142,8 +135,3 @@ def value_sheet(comparison: Comparison) -> Sheet:
 
 def score_title(key: str) -> str:
     return tr("Size of: {score}").format(score=SCORE_NAMES[key]) if "bias" in key else SCORE_NAMES[key]
-
-
-def _plain(*names: str) -> dict[str, str]:
-    """For a table that is only written as a file."""
-    return dict(zip(names, names))

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from ...data.crs import LONLAT
 from ...data.samples import Samples
 from ...data.stack import Source
 from ...data.staging import all_or_nothing
@@ -21,23 +20,16 @@ from ...method import Fold
 from ...report.sheets import write_sheets
 from ...threads import single_threaded_blas
 from ...translation import tr
-from ...validation.importance import Factor
-from ...validation.schemes import Scheme, make_folds
+from ...validation.columns import only
+from ...validation.dependence import Dependence, dependence_sheet, dependences
+from ...validation.factors import Factor
+from ...validation.importance import Importance, fit_folds, importance_sheet, importances
+from ...validation.schemes import Scheme, few_folds
 from ..sampling import open_sources
 from ..saved_model import SavedModel
-from .explanation import (
-    Dependence,
-    Importance,
-    dependence_sheet,
-    dependences,
-    fit_folds,
-    importance_sheet,
-    importances,
-)
-from .forward import only
-from .inputs import box_around, with_rasters
+from .inputs import with_rasters
 
-MOST_FOLDS = 100
+_ROUNDING = 1e-6
 _MOST_REFITS_DRAWN = 10
 
 
@@ -88,21 +80,14 @@ def explain_model(
                 )
             )
         scheme = scheme.settled(samples, feedback)
-        folds = make_folds(samples, scheme, box_around(samples), feedback)
-        if len(folds) > MOST_FOLDS:
-            raise InputError(
-                tr(
-                    "There are {count:,} folds, and the limit is {most}. "
-                    "Choose another VALIDATION, or fewer FOLDS."
-                ).format(count=len(folds), most=MOST_FOLDS)
-            )
+        folds = few_folds(samples, scheme, feedback)
         refits = fit_folds(saved.recipe, _as_trained(saved, samples), folds, feedback.part(0.05, 0.4))
     factors = {factor.name: factor for factor in _factors(samples)}
     found = importances(
         refits or [saved.model], samples, folds, list(factors.values()), feedback.part(0.4, 0.6), repeats
     )
-    # A model that makes no use of the place is not moved by it at all.
-    found = [one for one in found if one.rise or one.name in names]
+    # A model that makes no use of the place is not moved by it.
+    found = [one for one in found if abs(one.rise) > _ROUNDING * one.rmse or one.name in names]
     for one in found:
         feedback.info(tr("Shuffling {one.name} changes the RMSE by {one.rise:+.3f}.").format(one=one))
     ranked = [factors[one.name] for one in found]
@@ -113,7 +98,8 @@ def explain_model(
     if output:
         importance_sheet(found).write(output)
     if tables:
-        write_sheets(tables, {"importance": importance_sheet(found), "dependence": dependence_sheet(curves)})
+        sheets = {"importance": importance_sheet(found), "dependence": dependence_sheet(curves)}
+        write_sheets(tables, sheets, feedback)
     if report:
         from .explanation_report import write_report
 
@@ -133,7 +119,7 @@ def _as_trained(saved: SavedModel, samples: Samples) -> Samples:
 
 def _factors(samples: Samples) -> list[Factor]:
     places = [
-        Factor(name, one.at(samples.stations.places)[samples.station], True, (LONLAT, one.axis))
+        Factor(name, samples.by_station(one.at(samples.stations.places)[samples.station]), True, one)
         for name, one in zip(("longitude", "latitude"), lonlat(samples))
     ]
     return [*places, *(Factor.column(samples, name) for name in samples.predictors)]

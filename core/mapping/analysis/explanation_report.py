@@ -9,7 +9,7 @@ from ...report import figures
 from ...report.page import Report
 from ...translation import tr
 from .explanation_job import Explained
-from .report_parts import add_importance, add_notes
+from .report_parts import add_importance
 
 _MOST_CURVES = 24
 
@@ -47,14 +47,14 @@ def write_report(path: str | Path, explained: Explained) -> None:
         if explained.scheme
         else tr("It was judged as it is, on stations that were declared new to it."),
     )
-    add_notes(report, samples)
+    report.data_notes(samples.left_out, samples.notes)
     report.write(path)
 
 
 def _curves(explained: Explained) -> Figure:
     samples, curves = explained.samples, explained.dependences[:_MOST_CURVES]
     units = {item.name: item.unit for item in explained.saved.predictors}
-    figure, plots = figures.panels(len(curves), height=2.5)
+    figure, plots = figures.panels(len(curves), height=2.3)
     for plot, one in zip(plots, curves):
         plot.fill_between(one.at, *one.refits, color=figures.BLUE, alpha=0.25, linewidth=0)
         plot.plot(one.at, one.mean, color=figures.BLUE)
@@ -65,6 +65,8 @@ def _curves(explained: Explained) -> Figure:
             plot.plot(
                 deciles, [0.02] * len(deciles), "|", color="black", transform=plot.get_xaxis_transform()
             )
+        plot.locator_params(nbins=4)
         plot.set_xlabel(figures.literal(figures.with_unit(one.name, units.get(one.name, ""))))
-    figure.supylabel(figures.literal(figures.with_unit(samples.name, samples.unit)), fontsize=10)
+    for plot in plots[::3]:
+        plot.set_ylabel(figures.literal(figures.with_unit(samples.name, samples.unit)))
     return figure

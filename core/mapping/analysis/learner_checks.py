@@ -37,8 +37,7 @@ def tuning_sheet(methods: Mapping[str, Method], samples: Samples, feedback: Feed
                 if len({getattr(trial.learner, item.name) for trial in trials}) > 1
                 for number, trial in enumerate(trials, 1)
             ]
-    names = ("method", "trial", "setting", "value", "rmse")
-    return Sheet(dict(zip(names, names)), rows)
+    return Sheet.plain(("method", "trial", "setting", "value", "rmse"), rows)
 
 
 def assumption_sheet(methods: Mapping[str, Method], samples: Samples, feedback: Feedback) -> Sheet:

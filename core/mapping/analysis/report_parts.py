@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...data.samples import Samples
+from ...report import analysis_figures
 from ...report.figures import with_unit
 from ...report.page import Report
 from ...translation import tr
-from . import plots
-from .explanation import Importance, importance_sheet
-from .inputs import varying
-from .sheets import correlation_sheet
+from ...validation.columns import correlation_sheet, varying
+from ...validation.importance import Importance, importance_sheet
 
 _MOST_DRAWN = 40
 
@@ -22,7 +21,9 @@ def add_importance(report: Report, found: Sequence[Importance], unit: str) -> No
     report.heading(tr("Importance"))
     names, rise, low, high = zip(*(one[:4] for one in found[:_MOST_DRAWN]))
     report.figure(
-        plots.intervals(names, np.array(rise), np.array([low, high]), with_unit(tr("Rise in RMSE"), unit)),
+        analysis_figures.intervals(
+            names, np.array(rise), np.array([low, high]), with_unit(tr("Rise in RMSE"), unit)
+        ),
         tr(
             "How much the held-out error grows when a predictor is shuffled, with its 95 % interval. "
             "Predictors that resemble each other share their importance."
@@ -36,13 +37,6 @@ def add_correlations(report: Report, samples: Samples) -> None:
         report.heading(tr("Correlations"))
         rows = correlation_sheet(samples).rows
         report.figure(
-            plots.correlations([row[0] for row in rows], np.array([row[1:] for row in rows])),
+            analysis_figures.correlations([row[0] for row in rows], np.array([row[1:] for row in rows])),
             tr("Over all rows. If no predictor is dated, the values are taken less their date's mean."),
         )
-
-
-def add_notes(report: Report, samples: Samples) -> None:
-    left_out = tr("Rows left out ({reason}): {count:,}.")
-    report.bullets(
-        [*samples.notes, *(left_out.format(reason=r, count=c) for r, c in samples.left_out.items())]
-    )

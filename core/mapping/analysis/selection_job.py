@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,25 +15,29 @@ from ...data.staging import all_or_nothing
 from ...data.stations import log_reading
 from ...errors import InputError
 from ...feedback import SILENT, Feedback
-from ...method import Fold
+from ...method import Fold, Model, Prediction
 from ...report.sheets import Sheet, write_sheets
-from ...threads import single_threaded_blas
+from ...threads import in_parallel, single_threaded_blas
 from ...translation import tr
 from ...validation.collinearity import inflation
+from ...validation.columns import correlation_sheet, correlations, only, varying
+from ...validation.factors import column_factors
+from ...validation.importance import Importance, importance_sheet, importances
+from ...validation.schemes import Scheme
+from ...validation.score_sheets import score_sheet
 from ...validation.scores import Scores, score
+from ...validation.selection import Selection, Selector
 from ...variable import Variable
 from ..training import for_variable
-from .explanation import Importance, fit_folds, importance_sheet, importances
-from .forward import only
-from .inputs import column_factors, complete, correlations, varying
-from .selection import Selection, Selector
-from .sheets import correlation_sheet, score_sheet
+from .inputs import complete
 
 
 @dataclass(frozen=True)
 class Selected:
     samples: Samples
     selector: Selector
+    scheme: Scheme
+    """Of the outer folds."""
     selection: Selection
     in_folds: list[list[str]]
     """What each outer fold chose."""
@@ -111,19 +116,21 @@ def select_predictors(
     table, method, _ = for_variable(samples, selector.method, variable)
     samples, selector = complete(table), replace(selector, method=method)
     log_reading(samples, feedback)
-    folds = selector.folds(samples, feedback.part(0, 0.02)) if validate else []
+    # Only for the outer folds: within each, a block size is suggested by its own training rows.
+    scheme = selector.scheme.settled(samples, feedback)
+    folds = replace(selector, scheme=scheme).folds(samples, feedback) if validate else []
     first = 0.02 + 0.9 / (1 + len(folds))
     selection = selector.select(samples, feedback.part(0.02, first))
     for name, reason in selection.dropped.items():
         feedback.info(tr("Not chosen: {name} ({reason}).").format(name=name, reason=reason))
     feedback.info(tr("Chosen: {names}.").format(names=", ".join(selection.names)))
-    selected = Selected(samples, selector, selection, [], Scores(), Scores(), [])
+    selected = Selected(samples, selector, scheme, selection, [], Scores(), Scores(), [])
     if folds:
         selected = _validated(selected, folds, feedback.part(first, 0.97))
     if output:
         write_samples(output, only(table, selection.names))
     if tables:
-        write_sheets(tables, selected.sheets())
+        write_sheets(tables, selected.sheets(), feedback)
     if report:
         from .selection_report import write_report
 
@@ -131,21 +138,47 @@ def select_predictors(
     return selected
 
 
+class _Outcome(NamedTuple):
+    """Of one outer fold. A model or a prediction is missing where the rows are too few to fit on."""
+
+    names: list[str]
+    with_own: Prediction | None
+    with_all: Prediction | None
+    with_chosen: Model | None
+    """Fitted with what all rows chose, for the importances."""
+
+
+def _in_fold(selected: Selected, fold: Fold, feedback: Feedback) -> _Outcome:
+    samples, train = selected.samples, selected.samples.take(fold.train)
+
+    @cache
+    def fitted(*names: str) -> Model | None:
+        """The three sets of predictors are often the same."""
+        try:
+            return selected.selector.method.fit(only(train, names), feedback)
+        except InputError:
+            return None
+
+    names = selected.selector.select(train, feedback).names
+    models = fitted(*names), fitted(*train.predictors)
+    own, of_all = (model.predict_rows(samples, fold.test) if model else None for model in models)
+    return _Outcome(names, own, of_all, fitted(*selected.selection.names))
+
+
 def _validated(selected: Selected, folds: list[Fold], feedback: Feedback) -> Selected:
-    samples, method, in_folds = selected.samples, selected.selector.method, []
-    values, sd = np.full((2, len(samples)), np.nan)
-    for done, fold in enumerate(folds):
-        part = feedback.part(0.8 * done / len(folds), 0.8 * (done + 1) / len(folds))
-        in_folds.append(selected.selector.select(samples.take(fold.train), part.part(0, 0.8)).names)
-        found = method.held_out(only(samples, in_folds[-1]), [fold], part.part(0.8, 1))[0]
-        values[fold.test] = found.values[fold.test]
-        sd[fold.test] = np.nan if found.sd is None else found.sd[fold.test]
+    samples = selected.samples
+    inner = replace(feedback.worker(), threads=max(feedback.threads // len(folds), 1))
+    outcomes = list(in_parallel(lambda fold: _in_fold(selected, fold, inner), folds, feedback.part(0, 0.9)))
+    (values, sd), (of_all, sd_of_all) = held = np.full((2, 2, len(samples)), np.nan)
+    for fold, outcome in zip(folds, outcomes):
+        for arrays, found in zip(held, (outcome.with_own, outcome.with_all)):
+            if found:
+                arrays[0, fold.test] = found.values
+                arrays[1, fold.test] = np.nan if found.sd is None else found.sd
     scores, with_all = score(samples.value, values, sd), Scores()
-    # There may be too few rows for all candidates, and a score of fewer rows would be no fair comparison.
-    with suppress(InputError):
-        found = method.held_out(samples, folds, feedback.part(0.8, 0.9))[0]
-        if np.isfinite(found.values[np.isfinite(values)]).all():
-            with_all = score(np.where(np.isfinite(values), samples.value, np.nan), found.values, found.sd)
+    # A score of fewer rows would be no fair comparison.
+    if np.isfinite(of_all[np.isfinite(values)]).all():
+        with_all = score(np.where(np.isfinite(values), samples.value, np.nan), of_all, sd_of_all)
     if not scores.count:
         raise InputError(
             tr(
@@ -158,13 +191,10 @@ def _validated(selected: Selected, folds: list[Fold], feedback: Feedback) -> Sel
             scores=scores
         )
     )
-    chosen = only(samples, selected.selection.names)
-    models = fit_folds(method, chosen, folds, feedback.part(0.9, 0.97))
-    factors = column_factors(chosen, selected.selection.names)
-    return replace(
-        selected,
-        in_folds=in_folds,
-        scores=scores,
-        scores_with_all=with_all,
-        importances=importances(models, chosen, folds, factors, feedback.part(0.97, 1)),
-    )
+    chosen, ranked = only(samples, selected.selection.names), []
+    if models := [one.with_chosen for one in outcomes if one.with_chosen]:
+        judged = [fold for fold, one in zip(folds, outcomes) if one.with_chosen]
+        factors = column_factors(chosen, selected.selection.names)
+        ranked = importances(models, chosen, judged, factors, feedback.part(0.9, 1))
+    in_folds = [one.names for one in outcomes]
+    return replace(selected, in_folds=in_folds, scores=scores, scores_with_all=with_all, importances=ranked)

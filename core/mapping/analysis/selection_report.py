@@ -4,8 +4,8 @@ from pathlib import Path
 
 from ...report.page import Report
 from ...translation import tr
-from .report_parts import add_correlations, add_importance, add_notes
-from .selection import MOST_ROWS_TO_SEARCH
+from ...validation.selection import MOST_ROWS_TO_SEARCH
+from .report_parts import add_correlations, add_importance
 from .selection_job import Selected
 
 
@@ -33,7 +33,7 @@ def write_report(path: str | Path, selected: Selected) -> None:
     report.heading(tr("Method and data"))
     report.paragraph(
         selected.selector.describe(),
-        tr("Validation: {scheme}.").format(scheme=selected.selector.scheme.settled(samples).describe()),
+        tr("Validation: {scheme}.").format(scheme=selected.scheme.describe()),
     )
     if selected.selection.path and len(samples) > MOST_ROWS_TO_SEARCH:
         report.paragraph(
@@ -42,5 +42,5 @@ def write_report(path: str | Path, selected: Selected) -> None:
                 "The scores use all."
             ).format(rows=MOST_ROWS_TO_SEARCH)
         )
-    add_notes(report, samples)
+    report.data_notes(samples.left_out, samples.notes)
     report.write(path)

@@ -8,23 +8,23 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...data.samples import Samples
-from ...errors import InputError
-from ...feedback import SILENT, Feedback
-from ...learners.method import Learned
-from ...learners.recurrent import Lstm
-from ...method import Fold, Method, Model
-from ...translation import tr
-from ...validation import collinearity
-from ...validation.choices import Kind
-from ...validation.schemes import Scheme, make_folds
-from .choices import STEPS
-from .explanation import fit_folds, importances
-from .forward import Names, forward_path, only
-from .inputs import box_around, column_factors, correlations, thinned, varying
+from ..data.samples import Samples
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..learners.method import Learned
+from ..learners.recurrent import Lstm
+from ..method import Fold, Method, Model
+from ..translation import tr
+from . import collinearity
+from .choices import STEPS, Kind
+from .columns import correlations, only, varying
+from .factors import column_factors
+from .folds import thinned
+from .forward import Names, forward_path
+from .importance import fit_folds, importances
+from .schemes import Scheme, few_folds
 
 MOST_ROWS_TO_SEARCH = 5000
-MOST_FOLDS = 100
 MOST_CANDIDATES = 60
 
 
@@ -70,7 +70,7 @@ class Selector(Method):
         if {"forward", "importance"} & set(self.steps) and len(selection.names) > 1:
             # A recurrent network needs its dates unbroken.
             if not isinstance(self.method.untuned(), Lstm):
-                samples = thinned(samples, MOST_ROWS_TO_SEARCH)
+                samples = samples.take(thinned(samples, MOST_ROWS_TO_SEARCH))
             folds = self.folds(samples, feedback.worker())
             if "forward" in self.steps:
                 self._forward(selection, only(samples, selection.names), folds, feedback.part(0, 0.9))
@@ -79,23 +79,11 @@ class Selector(Method):
         return selection
 
     def folds(self, samples: Samples, feedback: Feedback) -> list[Fold]:
-        """kNNDM takes the box around the stations for the map. Two folds of the user's cannot be nested."""
-        scheme = self.scheme
-        if (
-            scheme.kind in (Kind.AUTOMATIC, Kind.COLUMN)
-            and samples.fold is not None
-            and len(set(samples.fold)) < 2
-        ):
-            scheme = replace(scheme, kind=Kind.STATIONS)
-        folds = make_folds(samples, scheme, box_around(samples), feedback)
-        if len(folds) > MOST_FOLDS:
-            raise InputError(
-                tr(
-                    "Selection is repeated in each of {count:,} folds, and the limit is {most}. "
-                    "Choose another VALIDATION, or fewer FOLDS."
-                ).format(count=len(folds), most=MOST_FOLDS)
-            )
-        return folds
+        """Within one of two folds of the user's, stations are left out instead."""
+        by_column = self.scheme.kind in (Kind.AUTOMATIC, Kind.COLUMN) and samples.fold is not None
+        if by_column and len(np.unique(np.asarray(samples.fold))) < 2:
+            return few_folds(samples, replace(self.scheme, kind=Kind.STATIONS), feedback)
+        return few_folds(samples, self.scheme, feedback)
 
     def _drop_constant(self, selection: Selection, samples: Samples) -> None:
         if not (names := varying(samples)):

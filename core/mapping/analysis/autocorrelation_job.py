@@ -8,27 +8,26 @@ from pathlib import Path
 
 import numpy as np
 
-from ..data.samples import Samples
-from ..data.stack import Source
-from ..data.staging import all_or_nothing
-from ..data.stations import log_reading
-from ..data.table_writer import write_table
-from ..data.tables.coordinates import check_on_raster
-from ..errors import InputError
-from ..feedback import SILENT, Feedback
-from ..threads import single_threaded_blas
-from ..translation import tr
-from ..validation.autocorrelation import (
+from ...data.samples import Samples
+from ...data.stack import Source
+from ...data.staging import all_or_nothing
+from ...data.stations import log_reading
+from ...data.table_writer import write_table
+from ...errors import InputError
+from ...feedback import SILENT, Feedback
+from ...threads import single_threaded_blas
+from ...translation import tr
+from ...validation.autocorrelation import (
     DATES_FOR_A_SUGGESTION,
     LEAST_DATES,
     LEAST_STATIONS,
     Spatial,
     Temporal,
 )
-from ..validation.folds import Sites
-from ..validation.spatial_folds import fitting_block_size
-from . import preparation
-from .sampling import open_sources
+from ...validation.folds import Sites
+from ...validation.spatial_folds import fitting_block_size
+from ..sampling import open_sources
+from .inputs import with_rasters
 
 
 @dataclass(frozen=True)
@@ -82,10 +81,8 @@ def study_autocorrelation(
     feedback: Feedback = SILENT,
 ) -> Autocorrelation:
     """With `detrend`, of what elevation leaves in space and the yearly cycle leaves in time."""
-    if dem and (source := open_sources((), dem, feedback)).dem:
-        check_on_raster(samples.stations.places, source.dem.grid)
-        samples, heights = preparation.on_the_dem(samples, source)
-        samples = samples.with_predictors({"elevation": heights[samples.station]})
+    if dem:
+        samples = with_rasters(samples, open_sources((), dem, feedback), ["elevation"])
     log_reading(samples, feedback)
     spatial = some = Spatial.of(samples, feedback.part(0, 0.7), detrend=detrend)
     temporal = Temporal.of(samples, feedback.part(0.7, 0.8), deseason=detrend)
@@ -102,7 +99,7 @@ def study_autocorrelation(
     if variograms:
         _write_variograms(variograms, spatial)
     if correlations:
-        _write_correlations(correlations, samples, temporal)
+        _write_correlations(correlations, samples, temporal, feedback.worker())
     if report:
         from .autocorrelation_report import write_report
 
@@ -122,7 +119,7 @@ def _write_variograms(path: str | Path, spatial: Spatial) -> None:
     write_table(path, columns)
 
 
-def _write_correlations(path: str | Path, samples: Samples, temporal: Temporal) -> None:
+def _write_correlations(path: str | Path, samples: Samples, temporal: Temporal, feedback: Feedback) -> None:
     position, lag = (index.ravel() for index in np.indices(temporal.acf[:, 1:].shape))
     columns = {
         "station": samples.stations.ids[temporal.stations[position]],
@@ -130,4 +127,4 @@ def _write_correlations(path: str | Path, samples: Samples, temporal: Temporal) 
         "acf": temporal.acf[:, 1:].ravel().round(6),
         "pacf": temporal.pacf[:, 1:].ravel().round(6),
     }
-    write_table(path, columns)
+    write_table(path, columns, feedback=feedback)

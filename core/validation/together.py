@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ...data.arrays import Integers
-from ...data.samples import Block, Samples
-from ...errors import InputError
-from ...feedback import SILENT, Feedback
-from ...learners.choices import Residuals
-from ...learners.method import Learned
-from ...method import Fold, Method, Model, Prediction
-from ...translation import tr
-from ...validation.within_dates import date_by_date, stay_within_dates
+from ..data.arrays import Integers
+from ..data.samples import Block, Samples
+from ..errors import InputError
+from ..feedback import SILENT, Feedback
+from ..learners.choices import Residuals
+from ..learners.method import Learned
+from ..method import Fold, Method, Model, Prediction
+from ..translation import tr
+from .within_dates import date_by_date, stay_within_dates
 
 # Fits to fewer rows are nearly all Python, where threads only wait for each other.
 _ROWS_FOR_THREADS = 80

@@ -1,25 +1,35 @@
-"""Held-out scores: pooled, and for each date and fold, with their means and confidence intervals."""
+"""Scores as tables: pooled, and for each date and fold, with their means and confidence intervals."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..data.arrays import Integers
+from ..data.samples import Samples
+from ..method import Fold, Prediction
 from ..report.sheets import Sheet
 from ..translation import tr
-from ..validation.confidence import SCORE_NAMES, Estimate, mean_scores
-from ..validation.folds import fold_of_rows
-from ..validation.scores import Scores, score_groups
-from .held_out import HeldOut
+from . import divisions
+from .confidence import SCORE_NAMES, Estimate, mean_scores
+from .scores import Scores, score
 
 if TYPE_CHECKING:
     from ..report.page import Report
 
+SCORE_COLUMNS = {"count": tr("Rows"), **SCORE_NAMES}
 _LEAST_ROWS = 3
+
+
+def score_cells(scores: Scores) -> list[float]:
+    return [getattr(scores, name) for name in SCORE_COLUMNS]
+
+
+def score_sheet(scores: Mapping[str, Scores], key: str, title: str) -> Sheet:
+    return Sheet({key: title, **SCORE_COLUMNS}, [(name, *score_cells(one)) for name, one in scores.items()])
 
 
 @dataclass(frozen=True)
@@ -30,23 +40,18 @@ class ScoreSummary:
     """Both leave out groups of fewer than three rows, and are empty unless two groups remain."""
 
     @classmethod
-    def of(cls, found: HeldOut) -> ScoreSummary:
-        samples, prediction = found.samples, found.at_stations
+    def of(cls, samples: Samples, folds: Sequence[Fold], prediction: Prediction) -> ScoreSummary:
+        """A row whose value is NaN is not scored."""
 
-        def by(group: Integers, names: list[str]) -> dict[str, Scores]:
+        def by(division: divisions.Division) -> dict[str, Scores]:
             # Counted first, since leave-one-out has a fold for every row.
-            enough = np.bincount(group + 1)[group + 1] >= _LEAST_ROWS
-            scores = score_groups(
-                np.where(enough, found.observed, np.nan), prediction.values, prediction.sd, group
-            )
-            kept = {names[number]: one for number, one in scores.items() if one.count >= _LEAST_ROWS}
+            enough = np.bincount(division.group + 1)[division.group + 1] >= _LEAST_ROWS
+            scores = division.scores(np.where(enough, samples.value, np.nan), prediction)
+            kept = {name: one for name, one in scores.items() if one.count >= _LEAST_ROWS}
             return kept if len(kept) > 1 else {}
 
-        return cls(
-            found.scores(prediction),
-            by(samples.period, [period.label for period in samples.periods]),
-            by(fold_of_rows(found.folds, len(samples)), [fold.name for fold in found.folds]),
-        )
+        pooled = score(samples.value, prediction.values, prediction.sd)
+        return cls(pooled, by(divisions.by_date(samples)), by(divisions.by_fold(samples, folds)))
 
     @property
     def over_dates(self) -> dict[str, Estimate]:
@@ -58,20 +63,16 @@ class ScoreSummary:
 
     def sheet(self) -> Sheet:
         """One table of everything: `over` says what a row is of."""
-
-        def row(over: str, name: str, scores: Scores) -> list[object]:
-            return [over, name, scores.count, *(getattr(scores, key) for key in SCORE_NAMES)]
-
-        rows = [row("all", "pooled", self.pooled)]
+        rows: list[list[object]] = [["all", "pooled", *score_cells(self.pooled)]]
         for over, groups, means in (
             ("dates", self.by_date, self.over_dates),
             ("folds", self.by_fold, self.over_folds),
         ):
             for part in ("mean", "low", "high") if groups else ():
                 rows.append([over, part, len(groups), *(getattr(one, part) for one in means.values())])
-        rows += [row("date", name, scores) for name, scores in self.by_date.items()]
-        rows += [row("fold", name, scores) for name, scores in self.by_fold.items()]
-        return Sheet({"over": "", "name": "", "count": tr("Count"), **SCORE_NAMES}, rows)
+        rows += [["date", name, *score_cells(scores)] for name, scores in self.by_date.items()]
+        rows += [["fold", name, *score_cells(scores)] for name, scores in self.by_fold.items()]
+        return Sheet({"over": "", "name": "", **SCORE_COLUMNS}, rows)
 
     def show(self, report: Report) -> None:
         header: list[str] = ["", tr("Pooled")]

@@ -7,17 +7,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...data.arrays import Booleans, Floats, Integers
-from ...data.samples import Samples
-from ...errors import InputError
-from ...feedback import Feedback
-from ...method import Fold, Prediction
-from ...translation import tr
-from ...validation.bootstrap import Ranking, rank
-from ...validation.scores import Scores, score
-from .breakdown import Division
+from ..data.arrays import Booleans
+from ..data.samples import Samples
+from ..errors import InputError
+from ..feedback import Feedback
+from ..method import Fold, Prediction
+from ..translation import tr
+from .bootstrap import Ranking, rank
+from .divisions import Division, by_fold
+from .scores import Scores, score
 
-_KELVIN = 273.15
+Grouped = Mapping[str, Mapping[str, Scores]]
+"""For each group, each method's scores."""
 
 
 @dataclass(frozen=True)
@@ -34,20 +35,12 @@ class Comparison:
     def best(self) -> str:
         return next(iter(self.predictions))
 
-    def scores(self, rows: Integers | slice = slice(None)) -> dict[str, Scores]:
-        return {
-            name: score(
-                self.samples.value[rows], found.values[rows], None if found.sd is None else found.sd[rows]
-            )
-            for name, found in self.predictions.items()
-        }
+    def scores(self) -> dict[str, Scores]:
+        return {name: score(self.samples.value, one.values, one.sd) for name, one in self.predictions.items()}
 
-
-def as_it_is(samples: Samples, values: Floats) -> Prediction:
-    """A predictor taken for the response. Kelvin and degrees Celsius are converted to each other."""
-    steps = round(float(np.median(values - samples.value)) / _KELVIN)
-    convert = samples.unit in ("°C", "K") and abs(steps) == 1
-    return Prediction(values.astype(float) - _KELVIN * steps * convert)
+    def scores_by(self, division: Division) -> Grouped:
+        found = {name: division.scores(self.samples.value, one) for name, one in self.predictions.items()}
+        return {group: {name: found[name][group] for name in found} for group in found[self.best]}
 
 
 def compare(
@@ -58,9 +51,8 @@ def compare(
     feedback: Feedback,
 ) -> Comparison:
     """A method that predicts less than half as many rows as another is set aside, not to take them from all."""
-    fold = np.full(len(samples), -1)
-    for number, one in enumerate(folds):
-        fold[one.test] = number
+    division = by_fold(samples, folds)
+    fold = division.group
     known = {name: np.isfinite(found.values) & (fold >= 0) for name, found in predictions.items()}
     most = max(int(rows.sum()) for rows in known.values())
     for name, rows in list(known.items()):
@@ -95,6 +87,4 @@ def compare(
     }
     kept = dict(sorted(kept.items(), key=lambda item: np.mean((item[1].values - samples.value) ** 2)))
     ranking = rank(samples, np.array([found.values - samples.value for found in kept.values()]))
-    return Comparison(
-        samples, Division("fold", tr("Fold"), [one.name for one in folds], fold[scored]), kept, ranking
-    )
+    return Comparison(samples, replace(division, group=fold[scored]), kept, ranking)

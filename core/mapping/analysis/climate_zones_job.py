@@ -8,20 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ..data.arrays import Floats
-from ..data.grid import Grid, Window
-from ..data.labels import Label
-from ..data.raster_files import Band
-from ..data.raster_writer import BLOCK, RasterOutput, check_size
-from ..data.stack import Source, Stack, read_bands
-from ..data.staging import all_or_nothing, check_destinations
-from ..errors import InputError
-from ..feedback import SILENT, Feedback
-from ..report.sheets import Sheet
-from ..threads import in_parallel, single_threaded_blas
-from ..tiles import TILE_VALUES, Tile, write_tiles
-from ..translation import tr
-from ..validation.k_means import elbow, k_means, nearest_centre
+from ...data.arrays import Floats
+from ...data.grid import Grid, Window
+from ...data.labels import Label
+from ...data.raster_files import Band
+from ...data.raster_writer import BLOCK, RasterOutput, check_size
+from ...data.stack import Source, Stack, read_bands
+from ...data.staging import all_or_nothing, check_destinations
+from ...errors import InputError
+from ...feedback import SILENT, Feedback
+from ...report.sheets import Sheet
+from ...threads import in_parallel, single_threaded_blas
+from ...tiles import TILE_VALUES, Tile, write_tiles
+from ...translation import tr
+from ...validation.k_means import elbow, k_means, nearest_centre
 
 MOST_BANDS = 400
 MOST_ZONES = 50

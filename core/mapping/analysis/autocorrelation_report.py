@@ -10,17 +10,17 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..data.arrays import Floats
-from ..feedback import Feedback
-from ..report.figures import BLUE, GREY, RED, Axes, literal, panels
-from ..report.page import Report
-from ..spatial.variogram import Variogram
-from ..translation import tr
-from ..validation.autocorrelation import Spatial, Temporal
-from ..validation.scores import Z_95
+from ...data.arrays import Floats
+from ...feedback import Feedback
+from ...report.figures import BLUE, GREY, RED, Axes, panels, set_title
+from ...report.page import Report
+from ...spatial.variogram import Variogram
+from ...translation import tr
+from ...validation.autocorrelation import Spatial, Temporal
+from ...validation.scores import Z_95
 
 if TYPE_CHECKING:
-    from .autocorrelation import Autocorrelation
+    from .autocorrelation_job import Autocorrelation
 
 _MOST_DATES, _MOST_STATIONS = 12, 6
 
@@ -97,7 +97,7 @@ def _all_variograms(spatial: Spatial) -> Figure:
     ranges.hist(spatial.ranges / 1000, bins=20, range=(0, spatial.extent / 1000), color=BLUE)
     ranges.axvline(np.median(spatial.ranges) / 1000, color=RED)
     ranges.set(xlabel=tr("Range (km)"), ylabel=tr("Dates"))
-    ranges.yaxis.set_major_locator(MaxNLocator(integer=True))
+    ranges.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     return figure
 
 
@@ -111,9 +111,12 @@ def _some_variograms(spatial: Spatial) -> Figure:
         plot.plot(metres / 1000, _semivariance(spatial.variograms[period], metres), color=RED)
         plot.plot(distance / 1000, semivariance, ".", color=BLUE)
         plot.set_ylim(bottom=0)
-        plot.set_title(spatial.samples.periods[period].label, fontsize=9)
-    figure.supxlabel(tr("Distance (km)"), fontsize=10)
-    figure.supylabel(tr("Semivariance"), fontsize=10)
+        plot.locator_params(nbins=3)
+        set_title(plot, spatial.samples.periods[period].label)
+    for plot in plots[-4:]:
+        plot.set_xlabel(tr("Distance (km)"))
+    for plot in plots[::4]:
+        plot.set_ylabel(tr("Semivariance"))
     return figure
 
 
@@ -139,10 +142,11 @@ def _some_correlations(temporal: Temporal, ids: np.ndarray) -> Figure:
     for plot, one in zip(plots, shown):
         chance = Z_95 / np.sqrt(temporal.counts[one])
         plot.axhspan(-chance, chance, color=GREY, alpha=0.25, linewidth=0)
-        plot.bar(lags, temporal.acf[one, 1:], 0.7, color=BLUE, label=tr("ACF"))
+        plot.vlines(lags, 0, temporal.acf[one, 1:], BLUE, linewidth=min(100 / len(lags), 8), label=tr("ACF"))
         plot.plot(lags, pacf[one, 1:], ".", color=RED, markersize=4, label=tr("PACF"))
-        plot.set_title(literal(str(ids[temporal.stations[one]])), fontsize=9)
+        set_title(plot, str(ids[temporal.stations[one]]))
         plot.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     plots[0].legend(frameon=False, fontsize=8)
-    figure.supxlabel(tr("Lag"), fontsize=10)
+    for plot in plots[-3:]:
+        plot.set_xlabel(tr("Lag"))
     return figure

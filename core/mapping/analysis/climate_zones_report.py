@@ -8,24 +8,24 @@ from typing import TYPE_CHECKING
 from matplotlib import colormaps
 from matplotlib.ticker import MaxNLocator
 
-from ..data.grid import Grid
-from ..report import figures
-from ..report.page import Report
-from ..translation import tr
+from ...data.grid import Grid
+from ...report import figures
+from ...report.page import Report
+from ...translation import tr
 
 if TYPE_CHECKING:
-    from .climate_zones import ClimateZones
+    from .climate_zones_job import ClimateZones
 
 
 def write_report(path: str | Path, found: ClimateZones, grid: Grid, verdict: str) -> None:
     report = Report(tr("Climate zones"), ", ".join(dict.fromkeys(band.name for band in found.bands)))
     report.verdict(verdict)
     count = len(found.centres)
-    figure, (zones, scree) = figures.panels(2, height=3.8)
+    figure, (scree, zones) = figures.panels(2, height=3.8)
     preview = figures.preview_grid(grid)
     style = {"cmap": colormaps["Spectral_r"].resampled(count), "vmin": 0.5, "vmax": count + 0.5}
     image = figures.draw_map(zones, found.classify(preview)[0], preview, interpolation="nearest", **style)
-    figure.colorbar(image, ax=zones, ticks=MaxNLocator(integer=True), label=tr("Zone"), shrink=0.8)
+    figures.add_colour_bar(figure, image, tr("Zone"), ticks=MaxNLocator(integer=True))
     scree.plot(
         list(found.explained), [100 * share for share in found.explained.values()], "o-", color=figures.BLUE
     )

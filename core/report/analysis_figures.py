@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from ...data.arrays import Floats
-from ...data.samples import Samples
-from ...report import figures
-from ...report.figures import literal, with_unit
-from ...report.sheets import Sheet
-from ...translation import tr
-from ..error_figures import grouped_errors
+from ..data.arrays import Floats
+from ..data.samples import Samples
+from ..translation import tr
+from ..validation.spatial_folds import unwrapped
+from . import figures
+from .error_figures import draw_biases, station_biases
+from .figures import literal, set_title, with_unit
+from .sheets import Sheet
 
 MOST_METHODS = 9
 Series = Mapping[str, Floats]
@@ -50,14 +49,15 @@ def boxes(scores: Mapping[str, Series], letters: Mapping[str, Mapping[str, str]]
                 number, 1, groups, ha="center", va="bottom", fontsize=8, transform=plot.get_xaxis_transform()
             )
         plot.set_ylabel(literal(title))
-    return _with_legend(figure, plots[0])
+    figures.add_legend(figure, plots[0])
+    return figure
 
 
 def densities(samples: Samples, predicted: Series) -> Figure:
     figure, plots = figures.panels(len(predicted), height=3.1)
     for plot, (name, values) in zip(plots, predicted.items()):
         figures.draw_agreement(plot, samples.value, values, samples.unit)
-        _title(plot, name)
+        set_title(plot, name)
     return figure
 
 
@@ -73,40 +73,27 @@ def distributions(samples: Samples, predicted: Series) -> Figure:
             xlabel=literal(with_unit(label, samples.unit)), ylabel=tr("Share of rows below"), ylim=(0, 1)
         )
         plot.grid(alpha=0.3)
-    return _with_legend(figure, plots[0])
+    figures.add_legend(figure, plots[0])
+    return figure
 
 
 def residual_maps(samples: Samples, predicted: Series) -> Figure:
     figure, plots = figures.panels(len(predicted), height=2.7)
     used = np.unique(samples.station)
-    lon, lat = samples.stations.places.take(used).lonlat
-    lon = lon - 360 * np.round((lon - lon[0]) / 360)
-    biases = [
-        grouped_errors(samples.station, values - samples.value, len(samples.stations)).bias[used]
-        for values in predicted.values()
-    ]
-    reach = np.median(np.percentile(np.abs(biases), 97, axis=1)) or 1
+    lon, lat = unwrapped(samples.stations.places.take(used))
+    biases = [station_biases(samples, values)[used] for values in predicted.values()]
+    reach = np.median(np.percentile(np.abs(biases), 97, axis=1))
     for plot, name, bias in zip(plots, predicted, biases):
-        dots = plot.scatter(
-            lon,
-            lat,
-            c=bias,
-            s=min(26, 4000 / len(used)),
-            cmap=figures.ERROR_COLOURS,
-            vmin=-reach,
-            vmax=reach,
-            edgecolors="#333333",
-            linewidths=0.2 * (len(used) < 1000),
-        )
+        dots = draw_biases(plot, lon, lat, bias, reach, 22)
         plot.set_aspect(1 / max(np.cos(np.radians(lat.mean())), 0.05), "datalim")
-        _title(plot, name)
-    label = literal(with_unit(tr("Bias"), samples.unit))
-    figure.colorbar(dots, ax=plots, label=label, shrink=0.8, aspect=35, extend="both")
+        plot.locator_params(nbins=3)
+        set_title(plot, name)
+    figures.add_colour_bar(figure, dots, with_unit(tr("Bias"), samples.unit), extend="both")
     return figure
 
 
 def by_group(groups: Sequence[str], scores: Mapping[str, Series], title: str) -> Figure:
-    figure, plots = figures.panels(len(scores), height=3.4)
+    figure, plots = figures.panels(len(scores), height=2.8)
     for plot, (label, series) in zip(plots, scores.items()):
         for name, values in series.items():
             plot.plot(values, ".-", linewidth=1, label=literal(name))
@@ -114,7 +101,8 @@ def by_group(groups: Sequence[str], scores: Mapping[str, Series], title: str) ->
         slanted = {"rotation": 40, "ha": "right"} if sum(map(len, groups)) > 28 else {}
         plot.set_xticks(ticks, [literal(groups[tick][:24]) for tick in ticks], **slanted)
         plot.set(xlabel=title, ylabel=literal(label))
-    return _with_legend(figure, plots[0])
+    figures.add_legend(figure, plots[0])
+    return figure
 
 
 def profiles(heights: Floats, observed: Floats, predicted: Series, label: str) -> Figure:
@@ -123,15 +111,14 @@ def profiles(heights: Floats, observed: Floats, predicted: Series, label: str) -
         plot.plot(heights, values, ".-", linewidth=1, label=literal(name))
     plot.plot(heights, observed, "o--", color="black", label=tr("Observed"))
     plot.set(xlabel=tr("Elevation (m)"), ylabel=literal(label))
-    return _with_legend(figure, plot)
+    figures.add_legend(figure, plot)
+    return figure
 
 
 def correlations(names: Sequence[str], matrix: Floats) -> Figure:
-    figure, (plot,) = figures.panels(height=min(2 + 0.33 * len(names), 9))
-    colours = colormaps[figures.ERROR_COLOURS]
-    figure.colorbar(
-        plot.imshow(matrix, cmap=colours, vmin=-1, vmax=1, aspect="auto"), label=tr("Correlation")
-    )
+    figure, (plot,) = figures.panels(height=min(1.2 + 0.33 * len(names), 9))
+    image = plot.imshow(matrix, cmap=figures.ERROR_COLOURS, vmin=-1, vmax=1, aspect="auto")
+    figures.add_colour_bar(figure, image, tr("Correlation"), ticks=[-1, -0.5, 0, 0.5, 1])
     labels = [literal(name[:30]) for name in names]
     plot.set_xticks(range(len(names)), labels, rotation=40, ha="right")
     plot.set_yticks(range(len(names)), labels)
@@ -151,18 +138,11 @@ def tuning(trials: Sheet, unit: str) -> Figure:
         plot.plot(*zip(*found), "o", color=figures.BLUE, alpha=0.5, markersize=4)
         plot.plot(*found[0], "o", color=figures.RED)
         low, high = min(found)[0], max(found)[0]
-        plot.set(xlabel=setting, xscale="log" if high > 10 * low > 0 else "linear")
+        if high > 10 * low > 0:
+            plot.set_xscale("log")
+            plot.xaxis.set_major_formatter("{x:g}")
+            plot.minorticks_off()
+        plot.set_xlabel(setting)
         plot.set_ylabel(literal(with_unit(tr("RMSE"), unit)))
-        _title(plot, learner)
-    return figure
-
-
-def _title(plot: figures.Axes, name: str) -> None:
-    plot.set_title(literal(textwrap.fill(name[:80], 34)), fontsize=9)
-
-
-def _with_legend(figure: Figure, plot: figures.Axes) -> Figure:
-    handles, labels = plot.get_legend_handles_labels()
-    figure.set_figheight(figure.get_figheight() + 0.1 * len(labels))
-    figure.legend(handles, labels, loc="outside lower center", ncols=2, frameon=False, fontsize=8.5)
+        set_title(plot, learner)
     return figure

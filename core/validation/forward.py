@@ -4,27 +4,23 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from ...data.arrays import Floats
-from ...data.samples import Samples
-from ...errors import InputError
-from ...feedback import Feedback
-from ...learners.learner import Learner
-from ...learners.linear import Linear
-from ...learners.method import Learned
-from ...learners.trend import group_keys
-from ...method import Fold
-from ...threads import in_parallel
+from ..data.arrays import Floats
+from ..data.samples import Samples
+from ..errors import InputError
+from ..feedback import Feedback
+from ..learners.learner import Learner
+from ..learners.linear import Linear
+from ..learners.method import Learned
+from ..learners.trend import group_keys
+from ..method import Fold
+from ..threads import in_parallel
+from .columns import only, varying
 
 Names = tuple[str, ...]
-
-
-def only(samples: Samples, names: Sequence[str]) -> Samples:
-    return replace(samples, predictors={name: samples.predictors[name] for name in names})
 
 
 class FoldTables:
@@ -33,8 +29,7 @@ class FoldTables:
     def __init__(self, method: Learned, samples: Samples, fold: Fold, like: Names) -> None:
         train = samples.take(fold.train)
         features, grouping, self._groups = method.arrange(train, [], like=like)
-        varying = [name for name, values in train.predictors.items() if np.ptp(values) > 0]
-        self._names = [*features.names, *(name for name in varying if name not in features.names)]
+        self._names = [*features.names, *(name for name in varying(train) if name not in features.names)]
         self._levelled, self._lags = features.levels is not None, features.before + 1 + features.after
         self._x = np.empty((len(fold.test), self._groups[0].x.shape[1]))
         for block, which, (dates, places) in samples.blocks(fold.test):

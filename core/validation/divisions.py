@@ -1,20 +1,24 @@
-"""The ways in which rows are divided for their scores: month, season, elevation band and zone."""
+"""The ways in which rows are divided for their scores: date, station, fold, month, season, elevation and zone."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...data.arrays import Floats, Integers, Texts
-from ...data.intervals import DAY
-from ...data.samples import Samples
-from ...errors import InputError
-from ...translation import tr
+from ..data.arrays import Floats, Integers, Texts
+from ..data.intervals import DAY
+from ..data.samples import Samples
+from ..errors import InputError
+from ..method import Fold, Prediction
+from ..translation import tr
+from .columns import heights
+from .folds import fold_of_rows
+from .scores import Scores, score_groups
 
-MOST_GROUPS = 500
+_MOST_GROUPS = 500
 _BANDS = 6
 
 
@@ -26,17 +30,15 @@ class Division:
     group: Integers
     """Each row's position in `names`; -1 for a row in none."""
 
-    def parts(self) -> Iterator[tuple[str, Integers]]:
-        """The groups that have rows."""
-        order = np.argsort(self.group, kind="stable")
-        for rows in np.split(order, np.flatnonzero(np.diff(self.group[order])) + 1):
-            if self.group[rows[0]] >= 0:
-                yield self.names[self.group[rows[0]]], rows
+    @property
+    def labels(self) -> Texts:
+        """Each row's name; empty for a row in none."""
+        return np.array([*self.names, ""], object)[self.group]
 
-
-def heights(samples: Samples) -> Floats:
-    """Each row's elevation; NaN where it is unknown."""
-    return samples.predictors.get("elevation", samples.stations.elevation[samples.station]).astype(float)
+    def scores(self, observed: Floats, prediction: Prediction) -> dict[str, Scores]:
+        """Of the groups that have a prediction."""
+        found = score_groups(observed, prediction.values, prediction.sd, self.group)
+        return {self.names[number]: scores for number, scores in found.items()}
 
 
 def by_date(samples: Samples) -> Division:
@@ -46,6 +48,10 @@ def by_date(samples: Samples) -> Division:
 def by_station(samples: Samples) -> Division:
     ids, station = np.unique(samples.stations.ids, return_inverse=True)
     return Division("station", tr("Station"), ids.tolist(), station[samples.station])
+
+
+def by_fold(samples: Samples, folds: Sequence[Fold]) -> Division:
+    return Division("fold", tr("Fold"), [fold.name for fold in folds], fold_of_rows(folds, len(samples)))
 
 
 def by_month(samples: Samples) -> Division:
@@ -76,7 +82,7 @@ def by_elevation(samples: Samples, width: float | None = None) -> Division:
 
 def by_zone(samples: Samples, zones: Texts) -> Division:
     """`zones` has one for each station, and is empty for those in none."""
-    names = sorted(set(zones[samples.station].tolist()) - {""})
+    names = sorted(set(zones[np.unique(samples.station)].tolist()) - {""})
     if all(name.isdecimal() for name in names):
         names.sort(key=int)
     numbers = {name: number for number, name in enumerate(names)}
@@ -85,11 +91,11 @@ def by_zone(samples: Samples, zones: Texts) -> Division:
 
 
 def _limited(division: Division, parameter: str) -> Division:
-    if len(division.names) > MOST_GROUPS:
+    if len(division.names) > _MOST_GROUPS:
         raise InputError(
             tr(
                 "{name} divides the stations into {count:,} groups, and the limit is {most}. Make them larger."
-            ).format(name=parameter, count=len(division.names), most=MOST_GROUPS)
+            ).format(name=parameter, count=len(division.names), most=_MOST_GROUPS)
         )
     return division
 

@@ -1,0 +1,50 @@
+"""What the analyses read from the columns of samples."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..data.arrays import Floats
+from ..data.samples import Samples
+from ..report.sheets import Sheet
+
+
+def only(samples: Samples, names: Sequence[str]) -> Samples:
+    return replace(samples, predictors={name: samples.predictors[name] for name in names})
+
+
+def varying(samples: Samples) -> list[str]:
+    return [name for name, values in samples.predictors.items() if np.ptp(values) > 0]
+
+
+def heights(samples: Samples) -> Floats:
+    """Each row's elevation; NaN where it is unknown."""
+    return samples.predictors.get("elevation", samples.stations.elevation[samples.station]).astype(float)
+
+
+def date_means(samples: Samples, values: Floats) -> Floats:
+    """For each row, the mean over its date."""
+    return (np.bincount(samples.period, values) / np.maximum(np.bincount(samples.period), 1))[samples.period]
+
+
+def within_dates(samples: Samples, values: Floats) -> Floats:
+    """Each row's departure from its date's mean."""
+    return values - date_means(samples, values)
+
+
+def correlations(samples: Samples, names: Sequence[str]) -> Floats:
+    """Of these predictors and, last, the response: less each date's mean, if no predictor could explain that."""
+    response = samples.value.astype(float)
+    if all(map(samples.is_static, names)) and (within := within_dates(samples, response)).any():
+        response = within
+    return np.atleast_2d(np.corrcoef([*(samples.predictors[name] for name in names), response]))
+
+
+def correlation_sheet(samples: Samples) -> Sheet:
+    predictors = varying(samples)
+    rows = zip([*predictors, samples.name], correlations(samples, predictors))
+    # No predictor's name holds a space, so these cannot clash with one.
+    return Sheet.plain(["variable name", *predictors, "the response"], [(name, *row) for name, row in rows])
