@@ -48,21 +48,21 @@ class TableSource(Parameter["Source | None"]):
             )
         points = QgsWkbTypes.geometryType(features.wkbType()) == Qgis.GeometryType.Point
         crs = wkt(features.sourceCrs()) if points else ""
-        header = (*features.fields().names(), *((X, Y) if points else ()))
-        table = Table(
-            features.sourceName(), header, partial(_batches, features), crs, size=features.featureCount()
-        )
         whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
         layer = algorithm.parameterAsVectorLayer({self.name: whole}, self.name, context)
-        if layer is None:
-            return Source(table, "")
-        parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+        parts = (
+            {}
+            if layer is None
+            else QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+        )
         path = parts.get("path") or ""
         # A GeoPackage is read by its path too, because that is many times faster than a feature at a time.
         by_path = (".gpkg",) if points else (".gpkg", *TEXT_FILES, *SPREADSHEETS)
-        if _is_whole_file(layer, given) and Path(path).suffix.lower() in by_path and not parts.get("layerId"):
+        if Path(path).suffix.lower() in by_path and _is_whole_file(layer, given) and not parts.get("layerId"):
             return Source(TableFile(path, parts.get("layerName") or "", crs), path)
-        return Source(table, path)
+        header = (*features.fields().names(), *((X, Y) if points else ()))
+        batches = partial(_batches, features)
+        return Source(Table(features.sourceName(), header, batches, crs, size=features.featureCount()), path)
 
     def files(self, value: Source | None) -> Sequence[str]:
         return [value.path] if value and value.path else []

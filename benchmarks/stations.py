@@ -1,7 +1,9 @@
 """Import stations on simulated daily tables, beside two tools that only convert; and the screening's cost."""
 
+import sys
 import time
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +12,13 @@ from ..core.stations.screening import gross_errors
 from .measure import print_table, program, qgis_process, timed
 
 STATIONS = 1000
+CORE = """
+import sys, time, numpy, osgeo.gdal
+start = time.perf_counter()
+from thermoscape.core.stations.importer import Reading, import_stations
+import_stations(*sys.argv[1:], Reading("tmax"))
+print(time.perf_counter() - start)
+"""
 
 
 def simulate(path, rows):
@@ -26,35 +35,58 @@ def simulate(path, rows):
     return path
 
 
-def qgis_points(table, folder):
-    inputs = [
-        f"INPUT={table}",
-        "XFIELD=lon",
-        "YFIELD=lat",
-        "TARGET_CRS=EPSG:4326",
-        f"OUTPUT={folder}/qgis.gpkg",
+def qgis_points(table, output):
+    inputs = [f"INPUT={table}", "XFIELD=lon", "YFIELD=lat", "TARGET_CRS=EPSG:4326", f"OUTPUT={output}"]
+    return timed("qgis_process", "run", "native:createpointslayerfromtable", "--", *inputs)
+
+
+def ogr2ogr(table, output):
+    options = ["AUTODETECT_TYPE=YES", "X_POSSIBLE_NAMES=lon", "Y_POSSIBLE_NAMES=lat", "KEEP_GEOM_COLUMNS=NO"]
+    return timed(
+        program("ogr2ogr", "gdal-bin"),
+        *(word for option in options for word in ("-oo", option)),
+        *("-lco", "SPATIAL_INDEX=NO", "-a_srs", "EPSG:4326", output, table),
+    )
+
+
+def core(table, output):
+    """In a new Python that has numpy and GDAL loaded, as QGIS has."""
+    run = timed(sys.executable, "-c", CORE, table, output)
+    return run._replace(seconds=float(run.output))
+
+
+def whole(table, output, **options):
+    return qgis_process("importstations", INPUT=table, VALUE_FIELD="tmax", OUTPUT=output, **options)
+
+
+def side_by_side(table, rows, tools):
+    """The best of two turns each."""
+    output, runs = table.with_suffix(".gpkg"), {}
+    for name, tool in [*tools.items()] * 2:
+        output.unlink(missing_ok=True)
+        runs.setdefault(name, []).append(tool(table, output))
+    best = {name: min(turns) for name, turns in runs.items()}
+    return [
+        [name, f"{rows:,}", run.seconds, run.gigabytes, best["ogr2ogr"].seconds / run.seconds]
+        for name, run in best.items()
     ]
-    run = timed("qgis_process", "run", "native:createpointslayerfromtable", "--", *inputs)
-    return ["QGIS's Create points layer from table, 1,000,000 rows", run.seconds, run.gigabytes]
 
 
 def main(folder):
-    results = [qgis_points(simulate(folder / "daily.csv", 1_000_000), folder)]
-    for rows in (1_000_000, 5_000_000):
-        table = simulate(folder / "daily.csv", rows)
-        outputs = {"OUTPUT": folder / "stations.gpkg", "REPORT": folder / "report.html"}
-        run = qgis_process("importstations", INPUT=table, VALUE_FIELD="tmax", **outputs)
-        results.append([f"importstations, {run.results['ROWS']:,} rows", run.seconds, run.gigabytes])
-    run = qgis_process("importstations", INPUT=table, VALUE_FIELD="tmax", AGGREGATE=2, **outputs)
-    results.append([f"the same, to {run.results['ROWS']:,} months", run.seconds, run.gigabytes])
-    options = ["AUTODETECT_TYPE=YES", "X_POSSIBLE_NAMES=lon", "Y_POSSIBLE_NAMES=lat", "KEEP_GEOM_COLUMNS=NO"]
-    peer = timed(
-        program("ogr2ogr", "gdal-bin"),
-        *(word for option in options for word in ("-oo", option)),
-        *("-lco", "SPATIAL_INDEX=NO", "-a_srs", "EPSG:4326", folder / "peer.gpkg", table),
+    tools = {"ogr2ogr": ogr2ogr, "importstations, the core": core, "importstations": whole}
+    smaller = {"QGIS's Create points layer from table": qgis_points}
+    larger = {
+        "importstations, with the report": partial(whole, REPORT=folder / "report.html"),
+        "importstations, to months": partial(whole, AGGREGATE=2),
+    }
+    print_table(
+        ["Run", "Rows", "Seconds", "GB", "Times as fast as ogr2ogr"],
+        [
+            row
+            for rows, more in ((735_000, smaller), (5_000_000, larger))
+            for row in side_by_side(simulate(folder / "daily.csv", rows), rows, {**tools, **more})
+        ],
     )
-    results.append([f"ogr2ogr, {rows:,} rows", peer.seconds, peer.gigabytes])
-    print_table(["Whole run", "Seconds", "GB"], results)
 
     samples = read_stations(simulate(folder / "daily.csv", 100_000), "tmax")
     typos = np.arange(len(samples)) % 997 == 0

@@ -25,7 +25,7 @@ class Stations:
     names: Texts
     places: Places
     elevation: Floats
-    """As reported, in the table's unit; NaN where it gives none."""
+    """As reported, and taken as metres; NaN where the table gives none."""
 
     def __len__(self) -> int:
         return len(self.ids)

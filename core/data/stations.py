@@ -52,7 +52,7 @@ def read_stations(
         date_order,
         period,
     )
-    table = open_table(table, encoding, value_field)
+    table = open_table(table, encoding, value_field, feedback)
     values = {"value": named_column(table, value_field)} if value_field else {}
     predictors = {PREDICTOR + plain_name(name): named_column(table, name) for name in predictor_fields}
     roles = find_roles(table, reading)
@@ -63,8 +63,8 @@ def read_stations(
                 "X_FIELD and Y_FIELD, or join it to a list of stations with Import stations."
             ).format(table=table.name, names=listed_columns(table))
         )
-    frame = read_frame(table, {**roles, **values, **predictors}, reading, feedback.part(0, 0.7))
-    return assemble(frame, reading, feedback.part(0.7, 1)).samples
+    frame = read_frame(table, {**roles, **values, **predictors}, reading, feedback.part(0, 0.9))
+    return assemble(frame, reading, feedback).samples
 
 
 def log_reading(samples: Samples, feedback: Feedback) -> None:

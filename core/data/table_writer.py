@@ -1,22 +1,25 @@
 """Writes tables, with or without points, in the format that the file's name asks for."""
 
-import csv
 import re
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing, nullcontext
+from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from osgeo import gdal, ogr
 
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
+from ..threads import interruptibly
 from ..translation import tr
+from .arrays import Integers
+from .coded import Coded, widened
 from .crs import LONLAT, spatial_reference
+from .geopackage_rows import insert_rows, point_cells
 from .geopackages import layer_name
-from .memory_files import through_memory
+from .memory_files import made_in_memory
 from .places import Places
 from .staging import staged, write_error
 
@@ -24,23 +27,29 @@ _DRIVERS = {".gpkg": "GPKG", ".shp": "ESRI Shapefile", ".geojson": "GeoJSON", ".
 _FIELD_TYPES = {"f": ogr.OFTReal, "i": ogr.OFTInteger64, "u": ogr.OFTInteger64, "b": ogr.OFTInteger64}
 # Quotes before it count too, so that the reader can take off exactly one.
 _FORMULA = re.compile(r"'+[=+\-@\t\r]|[=+\-@\t\r](?![\d.]+$)")
-_ROWS_AT_ONCE = 20_000
-_VALUES_IN_A_STATEMENT = 500
+_NEEDS_QUOTES = re.compile(r'[,"\r\n]')
+_CELLS_AT_ONCE = 200_000
 _MOST_SHEET_ROWS = 1_048_575
-# GeoPackage's header for a little-endian shape in EPSG:4326, and WKB's for a point.
-_POINT_START = b"GP\x00\x01" + (4326).to_bytes(4, "little") + b"\x01\x01\x00\x00\x00"
-_POINT = np.dtype([("start", "S13"), ("x", "<f8"), ("y", "<f8")])
+
+Columns = Mapping[str, np.ndarray | Coded]
+
+
+class _Points(NamedTuple):
+    places: Places
+    of_row: Integers
 
 
 def write_table(
     path: str | Path,
-    columns: Mapping[str, np.ndarray],
+    columns: Columns,
     places: Places | None = None,
     feedback: Feedback = SILENT,
+    *,
+    place: Integers | None = None,
 ) -> None:
-    """Columns are arrays of text or numbers; NaN is written as empty. `places` has a point for each row.
+    """Columns hold text or numbers; NaN is written as empty. Long ones are written soonest if `Coded`.
 
-    Long columns of repeated text take least memory as arrays of objects.
+    `place` is each row's position in `places`, unless those have a point for each row.
     """
     check_table_path(path)
     driver = _DRIVERS.get(Path(path).suffix.lower())
@@ -50,17 +59,17 @@ def write_table(
                 count=_length(columns)
             )
         )
+    points = None
+    if places is not None and holds_points(path):
+        points = _Points(places, np.arange(len(places)) if place is None else place)
     with staged(path) as temporary:
-        if driver is None:
-            _write_csv(temporary, columns, feedback)
-            return
         try:
-            with (
-                gdal.ExceptionMgr(useExceptions=True),
-                ogr.ExceptionMgr(useExceptions=True),
-                nullcontext(temporary) if driver == "GPKG" else through_memory(temporary) as target,
-            ):
-                _write_layer(target, driver, columns, places if holds_points(path) else None, feedback)
+            if driver is None:
+                _write_csv(temporary, columns, feedback)
+            elif driver == "GPKG":
+                _write_geopackage(temporary, columns, points, feedback)
+            else:
+                _write_features(temporary, driver, columns, points, feedback)
         except (RuntimeError, sqlite3.Error) as error:
             raise write_error(path, str(error)) from None
 
@@ -78,141 +87,109 @@ def holds_points(path: str | Path) -> bool:
     return Path(path).suffix.lower() not in (".csv", ".xlsx", ".ods")
 
 
-def _length(columns: Mapping[str, np.ndarray]) -> int:
+def _length(columns: Columns) -> int:
     return max(map(len, columns.values()), default=0)
 
 
-def _parts(columns: Mapping[str, np.ndarray], feedback: Feedback) -> Iterator[slice]:
-    for first in range(0, _length(columns), _ROWS_AT_ONCE):
+def _parts(columns: Columns, feedback: Feedback) -> Iterator[slice]:
+    step = max(_CELLS_AT_ONCE // (len(columns) + 1), 1)
+    for first in range(0, _length(columns), step):
         feedback.progress(first / _length(columns))
-        yield slice(first, first + _ROWS_AT_ONCE)
-
-
-def _widened(column: np.ndarray) -> np.ndarray:
-    if column.dtype.kind == "b":
-        return column.astype(int)
-    # Through text, so that a float32 25.1 does not become 25.100000381.
-    return column.astype(str).astype(float) if column.dtype.kind == "f" and column.itemsize < 8 else column
+        yield slice(first, first + step)
 
 
 def _cells(column: np.ndarray) -> list[Any]:
     if column.dtype.kind != "f":
-        return _widened(column).tolist()
-    return np.where(np.isnan(column), None, _widened(column)).tolist()  # type: ignore[call-overload]
+        return widened(column).tolist()
+    return np.where(np.isnan(column), None, widened(column)).tolist()  # type: ignore[call-overload]
 
 
-def _csv_cells(column: np.ndarray) -> list[str]:
+def _csv_cells(column: np.ndarray | Coded, part: slice) -> list[str]:
     """Each distinct cell is spelt once."""
-    if column.dtype.kind in _FIELD_TYPES:
-        distinct, which = np.unique(column, return_inverse=True)
-        return np.array(["" if cell is None else str(cell) for cell in _cells(distinct)], object)[
-            which
-        ].tolist()
-    cells = column.tolist()
-    spelt = {cell: _as_text("" if cell is None else str(cell)) for cell in set(cells)}
+    if isinstance(column, Coded) or column.dtype.kind in _FIELD_TYPES:
+        distinct, which = np.unique(
+            column.codes[part] if isinstance(column, Coded) else column[part], return_inverse=True
+        )
+        cells = _cells(column.cells[distinct] if isinstance(column, Coded) else distinct)
+        return np.array(list(map(_spelt, cells)), object)[which].tolist()
+    cells = column[part].tolist()
+    spelt = {cell: _spelt(cell) for cell in set(cells)}
     return list(map(spelt.__getitem__, cells))
 
 
-def _as_text(text: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    return f"'{text}" if _FORMULA.match(text) else text
+def _spelt(cell: object) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None else str(cell)
+    # A spreadsheet would run a cell that begins like a formula.
+    text = f"'{cell}" if _FORMULA.match(cell) else cell
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
 
 
-def _write_csv(path: Path, columns: Mapping[str, np.ndarray], feedback: Feedback) -> None:
+def _write_csv(path: Path, columns: Columns, feedback: Feedback) -> None:
+    """Joining cells that are spelt once is three times as fast as the csv module."""
     with path.open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(map(_as_text, columns))
+        file.write(",".join(map(_spelt, columns)) + "\r\n")
         for part in _parts(columns, feedback):
-            writer.writerows(zip(*(_csv_cells(column[part]) for column in columns.values())))
+            rows = map(",".join, zip(*(_csv_cells(column, part) for column in columns.values())))
+            file.write("\r\n".join([row or '""' for row in rows]) + "\r\n")
 
 
-def _write_layer(
-    path: PurePath, driver: str, columns: Mapping[str, np.ndarray], places: Places | None, feedback: Feedback
+def _write_geopackage(path: Path, columns: Columns, points: _Points | None, feedback: Feedback) -> None:
+    shape = _unused("geom", columns)
+    options = [f"FID={_unused('fid', columns)}", f"GEOMETRY_NAME={shape}", "SPATIAL_INDEX=NO"]
+    with _new_layer(path, "GPKG", columns, points, options):
+        pass
+    places = None
+    if points is not None:
+        columns = {**columns, shape: Coded(point_cells(points.places), points.of_row)}
+        places = points.places.take(np.bincount(points.of_row, minlength=len(points.places)) > 0)
+    insert_rows(path, layer_name(path), columns, _parts(columns, feedback), places)
+
+
+def _write_features(
+    path: Path, driver: str, columns: Columns, points: _Points | None, feedback: Feedback
 ) -> None:
-    key, shape = _unused("fid", columns), _unused("geom", columns)
-    options = [f"FID={key}", f"GEOMETRY_NAME={shape}", "SPATIAL_INDEX=NO"] if driver == "GPKG" else []
-    options += ["ENCODING=UTF-8"] if driver == "ESRI Shapefile" else []
-    name = layer_name(path)
-    with gdal.GetDriverByName(driver).Create(str(path), 0, 0, 0, gdal.GDT_Unknown) as dataset:
-        if places is None:
-            layer = dataset.CreateLayer(name, None, ogr.wkbNone, options)
+    def write(target: PurePath) -> None:
+        options = ["ENCODING=UTF-8"] if driver == "ESRI Shapefile" else []
+        with _new_layer(target, driver, columns, points, options) as layer:
+            _add_features(layer, columns, points, feedback.worker())
+
+    # A spreadsheet is composed in one long call, as it is closed.
+    for name, content in interruptibly(lambda: made_in_memory(path.name, write), feedback).items():
+        path.with_name(name).write_bytes(content)
+
+
+@contextmanager
+def _new_layer(
+    path: PurePath, driver: str, columns: Columns, points: _Points | None, options: list[str]
+) -> Iterator[Any]:
+    with (
+        gdal.ExceptionMgr(useExceptions=True),
+        ogr.ExceptionMgr(useExceptions=True),
+        gdal.GetDriverByName(driver).Create(str(path), 0, 0, 0, gdal.GDT_Unknown) as dataset,
+    ):
+        if points is None:
+            layer = dataset.CreateLayer(layer_name(path), None, ogr.wkbNone, options)
         else:
-            layer = dataset.CreateLayer(name, spatial_reference(LONLAT), ogr.wkbPoint, options)
+            layer = dataset.CreateLayer(layer_name(path), spatial_reference(LONLAT), ogr.wkbPoint, options)
         for field, column in columns.items():
             layer.CreateField(ogr.FieldDefn(field, _FIELD_TYPES.get(column.dtype.kind, ogr.OFTString)))
-        if driver != "GPKG":
-            _add_features(layer, columns, places, feedback)
-    if driver == "GPKG":
-        _insert_rows(path, name, shape, columns, places, feedback)
+        yield layer
 
 
-def _unused(name: str, columns: Mapping[str, np.ndarray]) -> str:
+def _unused(name: str, columns: Columns) -> str:
     return _unused(f"{name}_", columns) if name in map(str.lower, columns) else name
 
 
-def _add_features(
-    layer: Any, columns: Mapping[str, np.ndarray], places: Places | None, feedback: Feedback
-) -> None:
+def _add_features(layer: Any, columns: Columns, points: _Points | None, feedback: Feedback) -> None:
     for part in _parts(columns, feedback):
         for row, cells in enumerate(zip(*(_cells(column[part]) for column in columns.values())), part.start):
             feature = ogr.Feature(layer.GetLayerDefn())
             for index, cell in enumerate(cells):
                 if cell is not None:
                     feature.SetField(index, int(cell) if isinstance(cell, bool) else cell)
-            if places is not None:
+            if points is not None:
                 point = ogr.Geometry(ogr.wkbPoint)
-                point.AddPoint_2D(*(float(axis[row]) for axis in places.lonlat))
+                point.AddPoint_2D(*(float(axis[points.of_row[row]]) for axis in points.places.lonlat))
                 feature.SetGeometryDirectly(point)
             layer.CreateFeature(feature)
-
-
-def _insert_rows(
-    path: PurePath,
-    table: str,
-    shape: str,
-    columns: Mapping[str, np.ndarray],
-    places: Places | None,
-    feedback: Feedback,
-) -> None:
-    """Straight into the GeoPackage's database, which is many times faster than a feature at a time."""
-    names = [name.replace('"', '""') for name in (*columns, *([] if places is None else [shape]))]
-    # Names cannot be bound as values are, so they are quoted.
-    insert = 'INSERT INTO "{}" ("{}") VALUES ({})'.format(  # nosec B608
-        table.replace('"', '""'), '", "'.join(names), ", ".join("?" * len(names))
-    )
-    with closing(sqlite3.connect(path)) as database:
-        database.execute("PRAGMA journal_mode = OFF")
-        # They count the rows one by one.
-        triggers = database.execute(
-            "SELECT name, sql FROM sqlite_master WHERE type = 'trigger' AND tbl_name = ?", [table]
-        ).fetchall()
-        for name, _ in triggers:
-            database.execute(f'DROP TRIGGER "{name}"')
-        for part in _parts(columns, feedback):
-            # SQLite stores NaN as NULL.
-            cells = [_widened(column[part]).tolist() for column in columns.values()]
-            if places is not None:
-                cells.append(_point_blobs(*(axis[part] for axis in places.lonlat)))
-            _insert_together(database, insert, cells)
-        for _, definition in triggers:
-            database.execute(definition)
-        database.execute("UPDATE gpkg_ogr_contents SET feature_count = ?", [_length(columns)])
-        if places is not None and np.isfinite(places.lonlat[0]).any():
-            extent = [float(limit(axis)) for limit in (np.nanmin, np.nanmax) for axis in places.lonlat]
-            database.execute("UPDATE gpkg_contents SET min_x = ?, min_y = ?, max_x = ?, max_y = ?", extent)
-        database.commit()
-
-
-def _insert_together(database: sqlite3.Connection, insert: str, columns: list[list[Any]]) -> None:
-    """Many rows in one statement take half the time."""
-    step = max(_VALUES_IN_A_STATEMENT // len(columns), 1)
-    whole = len(columns[0]) // step * step
-    statement = insert + f", {insert[insert.rindex('(') :]}" * (step - 1)
-    database.executemany(statement, zip(*(c[row:whole:step] for row in range(step) for c in columns)))
-    database.executemany(insert, zip(*(column[whole:] for column in columns)))
-
-
-def _point_blobs(lon: np.ndarray, lat: np.ndarray) -> list[bytearray]:
-    points = np.empty(len(lon), _POINT)
-    points["start"], points["x"], points["y"] = _POINT_START, lon, lat
-    return list(map(bytearray, points.view(f"V{_POINT.itemsize}").tolist()))

@@ -1,12 +1,14 @@
 """Land surface temperature from a radiometer's upward and downward longwave radiation."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from ..data.arrays import Floats
+from ..data.coded import Coded
 from ..data.places import Places
-from ..data.table_writer import write_table
+from ..data.table_writer import holds_points, write_table
 from ..data.tables.columns import Column, read_columns
 from ..data.tables.files import open_table
 from ..data.tables.names import named_column
@@ -14,12 +16,20 @@ from ..data.tables.numbers import parse_numbers
 from ..data.tables.table import Table, TableFile, X, Y
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
+from ..threads import interruptibly
 from ..translation import tr
 
 STEFAN_BOLTZMANN = 5.670374419e-8
 LEAST_EMISSIVITY = 0.5
 # W/m², from the Antarctic night to a desert at noon.
 _LEAST_FLUX, _MOST_FLUX = 30.0, 1200.0
+
+
+class _Parsed(NamedTuple):
+    name: str
+    numbers: Coded
+    cells: Coded
+    """To be written: numbers where there are decimals. Whole numbers stay text, as they may be codes or times."""
 
 
 def surface_temperature(upward: Floats, downward: Floats, emissivity: Floats | float) -> Floats:
@@ -40,13 +50,16 @@ def add_in_situ_lst(
     feedback: Feedback = SILENT,
 ) -> int:
     """Writes the table with one more column, `lst`, and returns how many rows have a value in it."""
-    table = open_table(source, encoding, upward_field)
+    table = open_table(source, encoding, upward_field, feedback)
     up_at, down_at = named_column(table, upward_field), named_column(table, downward_field)
     if up_at == down_at:
         raise InputError(tr("Upward and downward radiation are the same column. Choose one for each."))
     columns = read_columns(table, range(len(table.header)), feedback.part(0, 0.7))
+    parsed = interruptibly(
+        lambda: [_parsed(column, table, feedback.worker()) for column in columns], feedback
+    )
     flux = tr("longwave radiation in W/m²")
-    upward, downward = (_within(columns[at], table, _LEAST_FLUX, _MOST_FLUX, flux) for at in (up_at, down_at))
+    upward, downward = (_within(parsed[at], _LEAST_FLUX, _MOST_FLUX, flux) for at in (up_at, down_at))
     if (upward < downward).sum() > 4 * (upward >= downward).sum() + 20:
         raise InputError(
             tr(
@@ -54,40 +67,45 @@ def add_in_situ_lst(
             ).format(up=upward_field, down=downward_field)
         )
     column = (
-        columns[named_column(table, emissivity_field)]
+        parsed[named_column(table, emissivity_field)]
         if emissivity_field
-        else Column.constant("EMISSIVITY", str(emissivity), len(upward))
+        else _parsed(Column.constant("EMISSIVITY", str(emissivity), len(upward)), table, feedback)
     )
-    lst = surface_temperature(
-        upward, downward, _within(column, table, LEAST_EMISSIVITY, 1, tr("an emissivity"))
-    )
+    lst = surface_temperature(upward, downward, _within(column, LEAST_EMISSIVITY, 1, tr("an emissivity")))
     if missing := int(np.isnan(lst).sum()):
         feedback.warn(
             tr("Rows without LST, for a missing or impossible value: {count:,}.").format(count=missing)
         )
-    cells: dict[str, np.ndarray] = {}
-    for name, values in [*((c.name or "column", _typed(c, table)) for c in columns), ("lst", lst.round(2))]:
+    cells: dict[str, np.ndarray | Coded] = {}
+    named: list[tuple[str, np.ndarray | Coded]] = [(c.name or "column", c.cells) for c in parsed]
+    for name, values in [*named, ("lst", lst.round(2))]:
         while name.lower() in map(str.lower, cells):
             name += "_2"
         cells[name] = values
     places = None
     if X in cells:
-        x, y = (_numbers(columns[table.header.index(axis)], table) for axis in (X, Y))
+        x, y = (parsed[table.header.index(axis)].numbers[:] for axis in (X, Y))
         places = Places(x, y, table.crs)
         del cells[X], cells[Y]
-        if Path(output).suffix.lower() in (".csv", ".xlsx", ".ods"):
+        if not holds_points(output):
             cells = {**dict(zip(("longitude", "latitude"), places.lonlat)), **cells}
-    write_table(output, cells, places)
+    write_table(output, cells, places, feedback.part(0.7, 1))
     return len(lst) - missing
 
 
-def _numbers(column: Column, table: Table) -> Floats:
-    return parse_numbers(column.texts, table.decimal_mark)[0][column.codes]
+def _parsed(column: Column, table: Table, feedback: Feedback) -> _Parsed:
+    feedback.check()
+    values, unreadable = parse_numbers(column.texts, table.decimal_mark)
+    numbers = Coded(values, column.codes)
+    numeric = not unreadable.any() and (values[np.isfinite(values)] % 1).any()
+    return _Parsed(
+        column.name, numbers, numbers if numeric else Coded(np.array(column.texts, object), column.codes)
+    )
 
 
-def _within(column: Column, table: Table, least: float, most: float, what: str) -> Floats:
+def _within(column: _Parsed, least: float, most: float, what: str) -> Floats:
     """NaN for other values, such as -9999. A column with few good ones is the wrong column, or in another unit."""
-    values = _numbers(column, table)
+    values = column.numbers[:]
     good = (values >= least) & (values <= most)
     if good.sum() <= ((values > -990) & (values < 9990) & ~good).sum():
         raise InputError(
@@ -96,10 +114,3 @@ def _within(column: Column, table: Table, least: float, most: float, what: str) 
             ).format(name=column.name, what=what, least=least, most=most)
         )
     return np.where(good, values, np.nan)
-
-
-def _typed(column: Column, table: Table) -> np.ndarray:
-    """Numbers where there are decimals. Whole numbers stay text, as they may be codes or time stamps."""
-    values, unreadable = parse_numbers(column.texts, table.decimal_mark)
-    numeric = not unreadable.any() and (values[np.isfinite(values)] % 1).any()
-    return (values if numeric else np.array(column.texts, str))[column.codes]

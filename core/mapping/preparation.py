@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
@@ -10,39 +9,32 @@ from datetime import date
 import numpy as np
 
 from ..data.arrays import Floats
-from ..data.crs import FOOT
+from ..data.coded import groups
 from ..data.grid import Grid
 from ..data.intervals import UNDATED, Interval, between
-from ..data.labels import plain_name
 from ..data.samples import Samples
 from ..data.tables.coordinates import check_on_raster
 from ..errors import InputError
+from ..stations.elevations import in_metres
+from ..stations.units import HOTTEST_FAHRENHEIT, in_celsius, in_kelvin, named_variables
 from ..translation import tr
 from ..validation.folds import SAME_PLACE_METRES, sites
 from ..variable import Variable
 from .predictors import RELIEF, Predictors
 
 LEAST_STATIONS = 3
-_HIGHEST_FAHRENHEIT = 135
-_RAIN_NAME = re.compile(
-    r"(^|_)(precip\w*|prcp|prec|pr|ppt|rr|rsk|rain\w*|lluvia|pluie|pluvio\w*|niederschlag\w*|regen)(_|\d|$)"
-)
-_TEMPERATURE_NAME = re.compile(r"(^|_)(temp\w*|t_?(max|min|mean|avg|med|moy|air)|tas\w*|t[xnmg]k?)(_|\d|$)")
-_OTHER_NAME = re.compile(
-    r"(^|_)(humid\w*|humedad|rh|wind\w*|viento|pressure|presion|snow\w*|sunshine|radiation)(_|$)"
-)
 
 
 def check_variable(samples: Samples, variable: Variable) -> Samples:
     """Refuses a column that is plainly not `variable`, and gives the samples their unit."""
-    name, values = plain_name(samples.name), samples.value
-    called_temperature, called_rain = bool(_TEMPERATURE_NAME.search(name)), bool(_RAIN_NAME.search(name))
+    named, values = named_variables(samples.name), samples.value
+    called_temperature, called_rain = Variable.TEMPERATURE in named, Variable.PRECIPITATION in named
     if variable == Variable.TEMPERATURE:
         many_zeros = values.min() == 0 and values.max() > 0 and np.mean(values == 0) > 0.25
         if not called_temperature and (called_rain or many_zeros):
             raise _wrong_variable(samples, tr("precipitation"), tr("Precipitation"))
-        too_high = np.percentile(values, 95) > _HIGHEST_FAHRENHEIT and not _temperature_unit(values)
-        if not called_temperature and (too_high or _OTHER_NAME.search(name)):
+        too_high = np.percentile(values, 95) > HOTTEST_FAHRENHEIT and not _temperature_unit(values)
+        if not called_temperature and (too_high or Variable.OTHER in named):
             raise _wrong_variable(samples, tr("no temperature"), tr("Precipitation or Other"))
         return replace(samples, unit=samples.unit or _temperature_unit(values))
     if variable == Variable.PRECIPITATION:
@@ -62,8 +54,7 @@ def _wrong_variable(samples: Samples, likely: str, choice: str) -> InputError:
 
 
 def _temperature_unit(values: Floats) -> str:
-    low, high = np.percentile(values, [5, 95])
-    return "°C" if high < 52 else "K" if 190 < low <= high < 335 else ""
+    return "°C" if in_celsius(values) else "K" if in_kelvin(values) else ""
 
 
 def refuse_value_as_predictor(samples: Samples) -> None:
@@ -85,15 +76,15 @@ def on_days(samples: Samples, days: Collection[date]) -> Samples:
 def with_enough_stations(samples: Samples) -> Samples:
     """Without the dates that have too few places to interpolate between."""
     site = sites(samples)
-    shared = int((np.bincount(site[np.unique(samples.station)])[site[np.unique(samples.station)]] > 1).sum())
-    if shared:
+    stations_at = np.bincount(site[np.flatnonzero(np.bincount(samples.station))])
+    if shared := int(stations_at[stations_at > 1].sum()):
         samples = samples.noting(
             tr(
                 "{count:,} stations share their id, or their place to {metres:g} m, with another. All are used."
             ).format(count=shared, metres=SAME_PLACE_METRES)
         )
-    pairs = np.unique(samples.period.astype(np.int64) * len(site) + site[samples.station])
-    few = np.bincount(pairs // len(site), minlength=len(samples.periods)) < LEAST_STATIONS
+    first, _ = groups(site[samples.station], samples.period)
+    few = np.bincount(samples.period[first], minlength=len(samples.periods)) < LEAST_STATIONS
     if few[samples.period].all():
         raise InputError(
             tr(
@@ -144,16 +135,8 @@ def on_the_dem(samples: Samples, predictors: Predictors) -> tuple[Samples, Float
     if np.isnan(ground[samples.station]).all():
         raise InputError(tr("The DEM has no data at any station. Check its nodata value, or choose another."))
     samples = samples.without(np.isnan(ground[samples.station]), tr("station off the DEM"))
+    samples = in_metres(samples, ground)
     reported = samples.stations.elevation
-    telling = (ground > 20) & (reported > 0)
-    ratio = np.median(reported[telling] / ground[telling]) if telling.sum() >= 3 else 1
-    if 2.4 < ratio < 4.4:
-        reported = reported * FOOT
-        samples = samples.noting(tr("The stations' elevations are in feet, by the DEM, and were converted."))
-    elif 0.25 < ratio < 0.36 and np.median(ground[telling]) > 150:
-        raise InputError(
-            tr("The DEM seems to be in feet: it is 3.3 times as high as the stations. Multiply it by 0.3048.")
-        )
     if np.isnan(reported).all():
         return samples, ground
     wrong = abs(reported - ground) > 300 + 4 * block.predictor(RELIEF)[0]

@@ -9,12 +9,13 @@ from datetime import datetime
 import numpy as np
 
 from ..data.arrays import Floats, Integers
+from ..data.coded import run_starts
 from ..data.intervals import Interval
 from ..data.samples import Samples
 from ..errors import InputError
 from ..translation import tr
 from .choices import Aggregation, Statistic
-from .series import SECONDS_A_DAY, Series, run_starts
+from .series import SECONDS_A_DAY, Series
 
 _USUAL_COMPLETENESS = 0.8
 _LONGEST_DAYS = {"day": 1, "month": 31, "year": 366, "normal": 31}

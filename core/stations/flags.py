@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from ..data.arrays import Booleans, Floats, Integers
-from ..data.crs import FOOT
+from ..data.coded import Coded, run_starts
 from ..data.intervals import DAY
 from ..data.places import Places
 from ..data.raster_files import Band
@@ -18,8 +18,10 @@ from ..data.tables.coordinates import check_on_raster
 from ..feedback import Feedback
 from ..translation import english, tr
 from ..variable import Variable
+from .elevations import in_metres
+from .neighbours import Neighbours
 from .screening import gross_errors, odd_stations, unusual_rain
-from .units import COLDEST, HOTTEST, from_feet
+from .units import COLDEST, HOTTEST
 
 _LONGEST_RUN = 6
 _DEW = 0.3
@@ -52,10 +54,10 @@ def reasons() -> dict[Flag, str]:
     }
 
 
-def flag_texts(flags: Integers, *, in_english: bool = False) -> np.ndarray:
+def flag_texts(flags: Integers, *, in_english: bool = False) -> Coded:
     named = {flag: english(text) if in_english else text for flag, text in reasons().items()}
     texts = ["; ".join(text for flag, text in named.items() if flag & bits) for bits in range(2 * max(Flag))]
-    return np.array(texts, object)[flags]
+    return Coded(np.array(texts, object), flags)
 
 
 def flag_values(samples: Samples, variable: Variable, feedback: Feedback) -> Integers:
@@ -63,17 +65,16 @@ def flag_values(samples: Samples, variable: Variable, feedback: Feedback) -> Int
     flags = np.zeros(len(samples), np.uint8)
     possible = _possible(samples, variable)
     flags[~possible] = Flag.IMPOSSIBLE
-    if variable is Variable.OTHER:
+    if variable is Variable.OTHER or not possible.any():
         return flags
     flags[_stuck(samples, variable)] |= np.uint8(Flag.STUCK)
     rest = samples if possible.all() else samples.take(possible)
-    find, flag = (
-        (gross_errors, Flag.GROSS) if variable is Variable.TEMPERATURE else (unusual_rain, Flag.UNUSUAL_RAIN)
-    )
-    flags[np.flatnonzero(possible)[find(rest, feedback)]] |= np.uint8(flag)
-    odd = odd_stations(rest, rain=variable is Variable.PRECIPITATION)
-    flags[odd[samples.station]] |= np.uint8(Flag.ODD_STATION)
-    return flags
+    feedback.check()
+    neighbours, rain = Neighbours(rest), variable is Variable.PRECIPITATION
+    find, flag = (unusual_rain, Flag.UNUSUAL_RAIN) if rain else (gross_errors, Flag.GROSS)
+    flags[possible] |= find(rest, feedback.part(0, 0.8), neighbours) * np.uint8(flag)
+    odd = odd_stations(rest, neighbours, feedback.part(0.8, 1), rain=rain)
+    return flags | (odd * np.uint8(Flag.ODD_STATION))[samples.station]
 
 
 def _possible(samples: Samples, variable: Variable) -> Booleans:
@@ -88,17 +89,17 @@ def _possible(samples: Samples, variable: Variable) -> Booleans:
 
 def _stuck(samples: Samples, variable: Variable) -> Booleans:
     """One value in seven rows on end, and for more than a day. Dry spells are no such thing."""
-    starts = np.flatnonzero(
-        np.diff(samples.value, prepend=np.nan).astype(bool) | (np.diff(samples.station, prepend=-1) != 0)
-    )
-    lengths = np.diff(starts, append=len(samples))
-    long = np.flatnonzero(lengths > _LONGEST_RUN)
+    again = (samples.value[1:] == samples.value[:-1]) & (samples.station[1:] == samples.station[:-1])
     if variable is Variable.PRECIPITATION:
-        long = long[samples.value[starts[long]] > _DEW]
-    stuck = np.zeros(len(samples), bool)
-    for start, end in zip(starts[long], starts[long] + lengths[long]):
-        first, last = samples.periods[samples.period[start]], samples.periods[samples.period[end - 1]]
-        stuck[start:end] = last.start - first.start >= DAY
+        again &= samples.value[1:] > _DEW
+    edges = run_starts(np.concatenate([[False], again, [False]]))[1:] - 1
+    first, last = edges[::2], edges[1::2]
+    long = last - first >= _LONGEST_RUN
+    stuck, periods = np.zeros(len(samples), bool), samples.periods
+    for start, end in zip(first[long].tolist(), last[long].tolist()):
+        stuck[start : end + 1] = (
+            periods[samples.period[end]].start - periods[samples.period[start]].start >= DAY
+        )
     return stuck
 
 
@@ -115,11 +116,8 @@ def compare_with_dem(samples: Samples, dem: Band) -> tuple[Samples, Floats, Inte
     )
     around = sample_bands([dem], points).reshape(len(steps), -1)
     height, low, high = around[0], np.fmin.reduce(around), np.fmax.reduce(around)
+    samples = in_metres(samples, height)
     reported = samples.stations.elevation
-    telling = (height > 30) & np.isfinite(reported)
-    if telling.sum() >= 3 and abs(np.median(reported[telling] * FOOT / height[telling]) - 1) < 0.25:
-        samples = from_feet(samples)
-        reported = samples.stations.elevation
     flags = np.zeros(len(height), np.uint8)
     # A coarse DEM fills the valleys and lowers the summits of rough country.
     tolerance = _DEM_TOLERANCE + (high - low) / 2

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 
-from ..data.arrays import Floats, Integers
+from ..data.arrays import Booleans, Floats, Integers
+from ..data.coded import Coded, groups, run_starts
+from ..data.intervals import DAY
 from ..data.labels import plain_name
 from ..data.sample_writer import write_samples
 from ..data.samples import Samples
@@ -21,6 +24,7 @@ from ..data.tables.options import Reading
 from ..data.tables.table import TableFile
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
+from ..terrain.dem import open_heights
 from ..translation import tr
 from ..variable import Variable
 from .aggregation import aggregate
@@ -29,9 +33,8 @@ from .flags import Flag, compare_with_dem, flag_texts, flag_values, reasons
 from .layouts import named_after, read_file, read_folder
 from .moments import at_moment
 from .screening import name_rows
-from .series import run_starts
 from .station_list import join, read_list
-from .units import from_feet, in_standard_units
+from .units import in_standard_units
 
 _AS_THEY_ARE, _ALL_READINGS = Aggregation(), Timing()
 
@@ -57,8 +60,9 @@ class Imported:
 
     def log(self, feedback: Feedback) -> None:
         log_reading(self.samples, feedback)
+        flagged = np.flatnonzero(self.checked_flags)
         for flag, reason in reasons().items():
-            if len(rows := np.flatnonzero(self.checked_flags & np.uint8(flag))):
+            if len(rows := flagged[self.checked_flags[flagged] & np.uint8(flag) > 0]):
                 examples = np.zeros(len(self.checked), bool)
                 examples[rows[run_starts(self.checked.station[rows])]] = True
                 feedback.warn(
@@ -101,22 +105,24 @@ def import_stations(
         reading,
         feedback.part(0.4, 0.55),
     )
-    samples = from_feet(read.samples) if read.elevation_unit == "ft" else read.samples
-    samples = replace(samples, name=name.strip() or samples.name)
-    samples, variable = in_standard_units(_within_years(samples, aggregation), variable, unit)
+    samples = replace(read.samples, name=name.strip() or read.samples.name)
+    aggregation = replace(aggregation, times_end=aggregation.times_end or read.ends_at_24)
+    wanted = _in_years(samples, aggregation, by_end=bool(aggregation.step and not timing.moment))
+    samples = samples.without(~wanted, tr("outside the years chosen"))
+    samples, variable = in_standard_units(samples, variable, unit)
     samples = replace(samples, name=name.strip() or plain_name(samples.name.partition("(")[0]) or "value")
 
     heights: Floats = np.full(len(samples.stations), np.nan)
     station_flags: Integers = np.zeros(len(samples.stations), np.uint8)
     compared = samples
     if dem is not None:
-        samples, heights, station_flags = compare_with_dem(samples, Stack.open(dem).bands[0])
+        samples, heights, station_flags = compare_with_dem(samples, open_heights(dem))
         elevation = np.where(np.isfinite(samples.stations.elevation), samples.stations.elevation, heights)
         compared = replace(samples, stations=replace(samples.stations, elevation=elevation))
     flags: Integers = (
         flag_values(compared, variable, feedback.part(0.55, 0.65)) | station_flags[samples.station]
     )
-    flags[read.repeated[_in_years(read.samples, aggregation)]] |= np.uint8(Flag.REPEATED_ROW)
+    flags[read.repeated[wanted]] |= np.uint8(Flag.REPEATED_ROW)
     checked, checked_flags = samples, flags
 
     extra = {}
@@ -129,20 +135,31 @@ def import_stations(
         )
     if aggregation.step:
         statistic = aggregation.statistic or _usual_statistic(variable)
-        how = replace(aggregation, statistic=statistic, times_end=aggregation.times_end or read.ends_at_24)
-        samples, flags, completeness = aggregate(samples, flags, how)
+        samples, flags, completeness = aggregate(samples, flags, replace(aggregation, statistic=statistic))
         extra["completeness"] = np.round(completeness.astype(float), 3)
 
-    # An impossible value keeps its row, but moves to the flag, where nothing will compute with it.
-    impossible, texts = flags & np.uint8(Flag.IMPOSSIBLE) > 0, flag_texts(flags, in_english=True)
-    texts[impossible] = [
-        f"{text} ({value:g})" for text, value in zip(texts[impossible], samples.value[impossible])
-    ]
-    written = replace(samples, value=np.where(impossible, np.nan, samples.value))
+    written, texts = _with_flags(samples, flags)
     write_samples(output, written, {**extra, "flag": texts}, feedback.part(0.65, 1))
-    if impossible.any():
+    if written is not samples:
         samples, flags = _trusted(samples, flags, Flag.IMPOSSIBLE)
     return Imported(samples, flags, checked, checked_flags, heights)
+
+
+def _with_flags(samples: Samples, flags: Integers) -> tuple[Samples, Coded]:
+    """An impossible value keeps its row, but moves to the flag, where nothing will compute with it."""
+    texts = flag_texts(flags, in_english=True)
+    if not (impossible := flags & np.uint8(Flag.IMPOSSIBLE) > 0).any():
+        return samples, texts
+    values, which = np.unique(samples.value[impossible], return_inverse=True)
+    first, kind = groups(which, flags[impossible])
+    quoted = [
+        f"{text} ({value:g})"
+        for text, value in zip(texts.cells[flags[impossible][first]], values[which[first]])
+    ]
+    codes = flags.astype(np.int32)
+    codes[impossible] = len(texts.cells) + kind
+    blanked = replace(samples, value=np.where(impossible, np.nan, samples.value))
+    return blanked, Coded(np.array([*texts.cells, *quoted], object), codes)
 
 
 def _gathered(
@@ -174,15 +191,16 @@ def _gathered(
     return frame
 
 
-def _in_years(samples: Samples, how: Aggregation) -> np.ndarray:
-    first, last = how.first_year or 1, how.last_year or 9999
-    return np.array([first <= period.start.year <= last for period in samples.periods])[samples.period]
-
-
-def _within_years(samples: Samples, how: Aggregation) -> Samples:
-    if not (wanted := _in_years(samples, how)).any():
+def _in_years(samples: Samples, how: Aggregation, *, by_end: bool) -> Booleans:
+    """With `by_end`, a reading that ends as the new year begins belongs to the old one."""
+    if not (how.first_year or how.last_year):
+        return np.ones(len(samples), bool)
+    back = timedelta(seconds=by_end and how.times_end and samples.periods[0].length < DAY)
+    years = np.array([(period.start - back).year for period in samples.periods])
+    wanted = ((years >= how.first_year) & (years <= (how.last_year or 9999)))[samples.period]
+    if not wanted.any():
         raise InputError(tr("No rows are left between FIRST_YEAR and LAST_YEAR. Change or clear them."))
-    return samples.without(~wanted, tr("outside the years chosen"))
+    return wanted
 
 
 def _trusted(samples: Samples, flags: Integers, faults: Flag) -> tuple[Samples, Integers]:

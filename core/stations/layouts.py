@@ -29,7 +29,7 @@ class NoValues(InputError):
 
 def read_file(file: TableFile, reading: Reading, only: str, feedback: Feedback) -> Frame:
     """`only`, such as ELEMENT=TMAX, keeps the rows that have that text in that column."""
-    table = open_table(file, reading.encoding, reading.value_field)
+    table = open_table(file, reading.encoding, reading.value_field, feedback)
     roles = find_roles(table, reading)
     name, equals, wanted = (part.strip() for part in only.partition("="))
     if only and not equals:
@@ -125,7 +125,7 @@ def _melted(frame: Frame, cells: Sequence[str]) -> Frame:
     )
     if len(values) > 1:
         rest = rest.take(np.tile(np.arange(len(frame), dtype=np.int32), len(values)))
-    value = replace(stacked(values).distinct(), name="value") if len(values) > 1 else values[0]
+    value = replace(stacked(values), name="value") if len(values) > 1 else values[0]
     return replace(
         rest,
         columns={**rest.columns, "value": value},
@@ -203,7 +203,7 @@ def _one_below_the_other(frames: Sequence[Frame]) -> Frame:
     for role in dict.fromkeys(role for frame in frames for role in frame.columns):
         name = next(frame.columns[role].name for frame in frames if role in frame.columns)
         parts = [frame.columns.get(role) or Column.constant(name, "", len(frame)) for frame in frames]
-        columns[role] = stacked(parts).distinct()
+        columns[role] = stacked(parts)
     # Files that disagree leave the decimal mark to the numbers themselves.
     marks = {frame.decimal_marks["value"] for frame in frames} - {""}
     return Frame(

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..data.arrays import Floats, Integers
+from ..data.coded import run_starts
 from ..data.intervals import DAY, Interval
 from ..data.samples import Samples
 from ..data.stack import Stack
@@ -15,7 +16,7 @@ from ..errors import InputError
 from ..feedback import Feedback
 from ..translation import tr
 from .choices import Moment, Timing
-from .series import SECONDS_A_DAY, Series, run_starts
+from .series import SECONDS_A_DAY, Series
 
 # Local solar time at the equator, as the orbits were designed.
 _OVERPASSES = {"terra_day": 10.5, "terra_night": 22.5, "aqua_day": 13.5, "aqua_night": 1.5}

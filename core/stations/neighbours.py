@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
 from ..data.arrays import Floats, Integers
@@ -10,6 +12,8 @@ from ..data.samples import Samples
 # A station 1 km higher is as unlike as one 100 km away.
 _HEIGHT_WEIGHT = 100
 _MOST_TRIED = 200
+# Up to here, measuring all distances is quicker than importing scipy's tree.
+_MOST_RANKED = 1500
 
 
 class Neighbours:
@@ -19,49 +23,89 @@ class Neighbours:
         self.elevation = _elevation(samples)
         known = np.isfinite(self.elevation)
         height = np.where(known, self.elevation, np.median(self.elevation[known]) if known.any() else 0)
-        self._points = np.column_stack([self.metres, _HEIGHT_WEIGHT * height])
         self._present = np.flatnonzero(np.bincount(samples.station))
-        from scipy.spatial import cKDTree
+        self._position = np.searchsorted(self._present, np.arange(len(height)))
+        self._nearest = _nearest_finder(
+            np.column_stack([self.metres, _HEIGHT_WEIGHT * height])[self._present]
+        )
+        self._dates = len(samples.periods)
+        keys = (self._position.astype(np.int64) * self._dates)[samples.station]
+        keys += samples.period
+        self._row = _row_finder(keys, len(self._present) * self._dates)
+        self._others = np.bincount(samples.period) - 1
 
-        self._tree = cKDTree(self._points[self._present])
-        keys = self._keys(samples.station, samples.period)
-        self._order = np.argsort(keys, kind="stable")
-        self._sorted_keys = keys[self._order]
-        self._reporting = np.bincount(samples.period)
-
-    def _keys(self, station: Integers, period: Integers) -> Integers:
-        return station.astype(np.int64) * len(self._samples.periods) + period
-
-    def rows(self, rows: Integers, count: int) -> Integers:
+    def rows(self, rows: Integers | slice, count: int) -> Integers:
         """Shape (rows, count), nearest first; -1 where there are no more."""
-        station, period = self._samples.station[rows], self._samples.period[rows]
-        found = np.full((len(rows), count), -1)
-        filled = np.zeros(len(rows), int)
-        wanted = np.minimum(count, self._reporting[period] - 1)
-        # Most rows are done after a few stations, so the long list is made only for the rest.
-        for tried in (2 * count + 2, _MOST_TRIED):
-            short = np.flatnonzero(filled < wanted)
-            if not len(short):
-                break
-            filled[short] = 0
-            stations = np.flatnonzero(np.bincount(station[short]))
-            position = np.searchsorted(stations, station)
-            ranks = np.arange(1, min(tried, len(self._present)) + 1)
-            for nearest in self._present[self._tree.query(self._points[stations], ranks)[1]].T:
-                other = nearest[position[short]]
-                keys = self._keys(other, period[short])
-                at = np.searchsorted(self._sorted_keys, keys).clip(max=len(self._order) - 1)
-                hit = (self._sorted_keys[at] == keys) & (other != station[short])
-                found[short[hit], filled[short[hit]]] = self._order[at[hit]]
-                filled[short[hit]] += 1
-                short = short[filled[short] < wanted[short]]
+        station, period = self._position[self._samples.station[rows]], self._samples.period[rows]
+        found = np.full((count, len(station)), -1, np.int32)
+        for rank, keys in enumerate(self._ranks(station, count)):
+            found[rank] = self._row(keys[station] + period)
+        # Where one of the nearest stations did not report, further ones step in.
+        short = np.flatnonzero(found.min(axis=0) < 0)
+        for tried in (2 * count + 1, _MOST_TRIED):
+            found[:, short], filled = -1, np.zeros(len(station), np.int32)
+            for keys in self._ranks(station[short], tried):
+                other = self._row(keys[station[short]] + period[short])
+                hit = short[other >= 0]
+                found[filled[hit], hit] = other[other >= 0]
+                filled[hit] += 1
+                short = short[filled[short] < np.minimum(count, self._others[period[short]])]
                 if not len(short):
-                    break
-        return found
+                    return found.T
+        return found.T
+
+    def _ranks(self, station: Integers, count: int) -> Iterator[Integers]:
+        """For the nearest other station, then the next: its first key, by position of each in `station`."""
+        asked = np.flatnonzero(np.bincount(station))
+        keys = np.zeros(len(self._present), np.int64)
+        for nearest in self._nearest(asked, min(count, len(self._present) - 1)).T:
+            keys[asked] = nearest.astype(np.int64) * self._dates
+            yield keys
 
     def values(self, rows: Integers) -> Floats:
         """Of what `rows` gave; NaN for none."""
         return np.where(rows >= 0, self._samples.value[rows], np.nan)
+
+
+def _nearest_finder(points: Floats) -> Callable[[Integers, int], Integers]:
+    """Gives, for some of the points, so many of the others, the nearest first."""
+    if len(points) <= _MOST_RANKED:
+        distance = np.zeros((len(points), len(points)), np.float32)
+        for axis in (points - points.mean(axis=0)).T.astype(np.float32):
+            distance += np.square(axis[:, None] - axis)
+        np.fill_diagonal(distance, np.inf)
+        # Positive floats sort as their bits do. With the position in the low bits, ties are settled alike everywhere.
+        ranked = np.sort(distance.view(np.int32).astype(np.int64) << 32 | np.arange(len(points)))
+        ranked = ranked[:, :_MOST_TRIED] & 0xFFFF
+        return lambda asked, count: ranked[asked, :count]
+
+    from scipy.spatial import KDTree
+
+    tree = KDTree(points)
+
+    def nearest(asked: Integers, count: int) -> Integers:
+        found = tree.query(points[asked], count + 1)[1]
+        # Among stations at one place, a point need not come first in its own list.
+        order = np.argsort(found == asked[:, None], kind="stable")[:, :count]
+        return np.take_along_axis(found, order, axis=1)
+
+    return nearest
+
+
+def _row_finder(keys: Integers, size: int) -> Callable[[Integers], Integers]:
+    """Gives the positions of keys, which are below `size`, among `keys`; -1 for others."""
+    if size <= 8 * len(keys):
+        table = np.full(size, -1, np.int32)
+        table[keys] = np.arange(len(keys), dtype=np.int32)
+        return table.take
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+
+    def row(wanted: Integers) -> Integers:
+        at = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        return np.where(keys[at] == wanted, order[at], -1)
+
+    return row
 
 
 def _elevation(samples: Samples) -> Floats:

@@ -99,7 +99,7 @@ def _flags(report: Report, imported: Imported) -> None:
                     checked.value[row],
                     text,
                 )
-                for row, text in zip(rows, flag_texts(own[rows]))
+                for row, text in zip(rows, flag_texts(own[rows])[:])
             ],
             tr("Flagged values, the gravest first; at most {count}.").format(count=_MOST_LISTED),
         )
@@ -110,7 +110,7 @@ def _flags(report: Report, imported: Imported) -> None:
             [tr("Station"), tr("Reported elevation (m)"), tr("DEM (m)"), tr("Reason")],
             [
                 (_title(checked, at), checked.stations.elevation[at], imported.dem_heights[at], text)
-                for at, text in zip(stations, flag_texts(of_station[stations]))
+                for at, text in zip(stations, flag_texts(of_station[stations])[:])
             ],
             tr("Flagged stations; at most {count}.").format(count=_MOST_LISTED),
             digits=0,

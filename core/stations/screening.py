@@ -34,7 +34,9 @@ _USUAL_DIFFERENCE = 3.0
 _HEAVY_RAIN, _WIDESPREAD_RAIN = 50.0, 20.0
 
 
-def gross_errors(samples: Samples, feedback: Feedback = SILENT, neighbours: Neighbours | None = None) -> Booleans:
+def gross_errors(
+    samples: Samples, feedback: Feedback = SILENT, neighbours: Neighbours | None = None
+) -> Booleans:
     """Temperatures that no lapse rate, inversion or cold hollow reconciles with the nearest stations.
 
     Such as 251 for 25.1. Heights are `predictors["elevation"]`, else the reported ones.
@@ -84,7 +86,9 @@ def _strain(samples: Samples, neighbours: Neighbours, rows: Integers, scale: flo
     return (np.abs(warmer) - explained) / (np.where(warmer > 0, _WARMER, _COLDER) + _PER_METRE_APART * apart)
 
 
-def unusual_rain(samples: Samples, feedback: Feedback = SILENT, neighbours: Neighbours | None = None) -> Booleans:
+def unusual_rain(
+    samples: Samples, feedback: Feedback = SILENT, neighbours: Neighbours | None = None
+) -> Booleans:
     """Rain, in mm, that is five times that at any near gauge, or none where all had much. It may well be real."""
     if len(samples) < 4:
         return np.zeros(len(samples), bool)

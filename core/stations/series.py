@@ -32,8 +32,9 @@ class Series:
     @classmethod
     def of(cls, samples: Samples, flags: Integers) -> Series:
         edges = np.array([(period.start, period.end) for period in samples.periods], "M8[s]").astype(np.int64)
+        ids = samples.stations.ids
         return cls(
-            np.unique(samples.stations.ids, return_inverse=True)[1].astype(np.int32)[samples.station],
+            np.cumsum(np.append(False, ids[1:] != ids[:-1]), dtype=np.int32)[samples.station],
             samples.station,
             edges[samples.period, 0],
             (edges[:, 1] - edges[:, 0])[samples.period],
@@ -64,9 +65,3 @@ class Series:
             predictors={},
             fold=None if folds is None else folds[self.station],
         )
-
-
-def run_starts(*keys: Integers) -> Integers:
-    """The first row of each run in which no key changes."""
-    changes = np.logical_or.reduce([key[1:] != key[:-1] for key in keys])
-    return np.flatnonzero(np.concatenate([[True], changes])[: len(keys[0])])

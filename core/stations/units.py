@@ -1,13 +1,14 @@
-"""Brings temperatures to °C, rain to mm and elevations to metres."""
+"""Tells the variable and its unit, and brings temperatures to °C and rain to mm."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from ..data.crs import FOOT
+from ..data.arrays import Floats
 from ..data.intervals import DAY
 from ..data.samples import Samples
 from ..data.tables.names import words
@@ -17,6 +18,8 @@ from ..variable import Variable
 
 COLDEST, HOTTEST = -90.0, 60.0
 """Just beyond the records for the air, in °C."""
+HOTTEST_FAHRENHEIT = 135
+_TOO_WARM = 52
 
 # A unit's zero and size, in °C or mm.
 _TEMPERATURES = {
@@ -27,10 +30,25 @@ _TEMPERATURES = {
     "0.1 °F": (320, 1 / 18),
 }
 _DEPTHS = {"mm": (0, 1), "in": (0, 25.4), "0.1 mm": (0, 0.1), "0.01 in": (0, 0.254), "cm": (0, 10)}
-_RAIN_NAME = re.compile(r"t?pre?ci?p?\w*|rain\w*|ppt|pr|rr\d*|rsk?|lluvia|pluie|pluv\w*|niederschlag\w*")
-_TEMPERATURE_NAME = re.compile(
-    r"\w*temp(?:eratur\w*)?|t(?:emp)?_?(?:max|min|mean|med|avg|air|obs|moy|2m)|t[xnmga]k?|tas(?:max|min)?"
-)
+_NAMES = {
+    Variable.TEMPERATURE: re.compile(
+        r"(?:\w*temp(?:eratur\w*)?|t(?:emp)?(?:max|min|mean|med|media|avg|air|obs|moy)|t2m|t[xnmga]k?|tas(?:max|min)?)\d*"
+    ),
+    Variable.PRECIPITATION: re.compile(
+        r"(?:t?prec(?:ip\w*|p|tot\w*)?|prcp\w*|rain\w*|ppt|pr|rr|rsk?|lluvia|pluie|pluv\w*|niederschlag\w*|regen)\d*"
+    ),
+    Variable.OTHER: re.compile(
+        r"humid\w*|humedad|rh|wind\w*|viento|pressure|presion|snow\w*|sunshine|radiation"
+    ),
+}
+
+
+def named_variables(name: str) -> list[Variable]:
+    """What a column of this name may hold, temperature first."""
+    parts = words(name)
+    # With t_max as tmax.
+    parts += tuple(letter + word for letter, word in pairwise(parts) if letter == "t")
+    return [variable for variable, form in _NAMES.items() if any(map(form.fullmatch, parts))]
 
 
 def in_standard_units(samples: Samples, variable: Variable | None, unit: str) -> tuple[Samples, Variable]:
@@ -58,13 +76,36 @@ def in_standard_units(samples: Samples, variable: Variable | None, unit: str) ->
 
 
 def recognised_variable(samples: Samples, unit: str) -> Variable:
-    name = words(samples.name)
-    if unit in _TEMPERATURES or (not unit and any(map(_TEMPERATURE_NAME.fullmatch, name))):
+    named = named_variables(samples.name)
+    if unit in _TEMPERATURES or (not unit and Variable.TEMPERATURE in named):
         return Variable.TEMPERATURE
-    mostly_dry = np.mean(samples.value == 0) > 0.2 and np.mean(samples.value < 0) < 0.01
-    if unit in _DEPTHS or any(map(_RAIN_NAME.fullmatch, name)) or (name == ("value",) and mostly_dry):
+    if unit in _DEPTHS or Variable.PRECIPITATION in named:
+        return Variable.PRECIPITATION
+    if (
+        words(samples.name) == ("value",)
+        and np.mean(samples.value == 0) > 0.2
+        and np.mean(samples.value < 0) < 0.01
+    ):
         return Variable.PRECIPITATION
     return Variable.OTHER
+
+
+def in_kelvin(values: Floats) -> bool:
+    """For temperatures, a few of which may be mistyped."""
+    return bool(np.mean((values > 180) & (values < 335)) >= 0.9)
+
+
+def degrees_per_celsius(samples: Samples) -> float:
+    """How many of the temperatures' units make 1 °C. Where none is stated and they are too warm for °C, it is °F."""
+    if samples.unit in _TEMPERATURES:
+        return 1 / _TEMPERATURES[samples.unit][1]
+    warm = np.count_nonzero((samples.value >= _TOO_WARM) & (samples.value <= HOTTEST_FAHRENHEIT))
+    return 1.8 if warm >= max(3, len(samples) / 20) else 1.0
+
+
+def in_celsius(values: Floats) -> bool:
+    """Whether they can be, a few mistyped ones apart."""
+    return bool(np.mean(values >= _TOO_WARM) <= 0.05)
 
 
 def _temperature_unit(samples: Samples) -> str:
@@ -74,7 +115,7 @@ def _temperature_unit(samples: Samples) -> str:
     if not (widespread and beyond.mean() > 0.03 and beyond.sum() >= min(3, len(value))):
         return "°C"
     # Tenths of a degree can be as large as kelvin, but are whole numbers.
-    if np.mean((value > 180) & (value < 335)) > 0.95 and (value % 1).any():
+    if in_kelvin(value) and (value % 1).any():
         return "K"
     raise InputError(
         tr(
@@ -95,8 +136,3 @@ def _rain_unit(samples: Samples) -> str:
             ).format(most=wet.max())
         )
     return "mm"
-
-
-def from_feet(samples: Samples) -> Samples:
-    stations = replace(samples.stations, elevation=np.round(samples.stations.elevation * FOOT, 2))
-    return replace(samples, stations=stations).noting(tr("Elevations were converted from feet to metres."))

@@ -210,6 +210,25 @@ def test_readings_that_end_at_midnight_count_for_the_day_before(load):
     assert values(load(to_00, aggregation=Aggregation("day", times_end=True))) == {("A", "2001-01-01"): 300}
 
 
+def test_the_last_year_keeps_the_reading_that_ends_it(load):
+    hours = [datetime(2001, 12, 1) + timedelta(hours=hour) for hour in range(1, 800)]
+    how = Aggregation("month", times_end=True, last_year=2001)
+    rain = series(zip(hours, [0, 1] * 400), "rain")
+    assert values(load(rain, aggregation=how)) == {("A", "2001-12-01"): 31 * 12}
+
+
+@pytest.mark.parametrize(
+    ("name", "unit"),
+    [
+        *((name, "°C") for name in ("T_max", "airTemp", "TXK", "Temperatura media", "tas", "t2m", "tmin1")),
+        *((name, "mm") for name in ("PRCP", "TPrec", "RR24", "Regen", "Precipitación", "rainfall")),
+        *((name, "") for name in ("tasa", "precision", "wind")),
+    ],
+)
+def test_the_variable_follows_from_the_name(load, name, unit):
+    assert load(series([(2001, 5)], name)).samples.unit == unit
+
+
 @pytest.mark.parametrize(
     ("timing", "lon", "zone", "hour"),
     [
@@ -311,6 +330,12 @@ def test_stations_against_the_dem(load, tmp_path, per_metre):
     assert imported.samples.stations.elevation[0] == 500
     write_report(tmp_path / "r.html", imported, "in.csv")
     assert "1,500" in (tmp_path / "r.html").read_text(encoding="utf-8")
+
+
+def test_a_dem_in_feet_is_refused(load, tmp_path):
+    grid = Grid("EPSG:4326", 9.9, 40.6, 0.01, -0.01, 60, 20)
+    with pytest.raises(InputError, match="DEM seems to be in feet"):
+        load(network("tmax", {}), dem=write_tif(tmp_path / "dem.tif", np.full((20, 60), 1640.0), grid))
 
 
 OTHER_STATIONS = "id,lon,lat\n9,-3.6,38.1\nUSW00025333,-135.4,57\nUSC00042319,-116.9,36.5\n0009X,1.2,41.2\n"

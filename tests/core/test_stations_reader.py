@@ -14,6 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from osgeo import gdal, ogr
 
+from thermoscape.core.data.days import read_days
 from thermoscape.core.data.grid import Grid
 from thermoscape.core.data.intervals import UNDATED, Interval
 from thermoscape.core.data.places import Places
@@ -345,6 +346,20 @@ def test_a_column_of_row_numbers_is_no_station_id(read):
 
 def test_the_values_are_not_their_own_elevation(read):
     assert np.isnan(read("lon,lat,z\n1,2,3", "z").stations.elevation).all()
+
+
+def test_elevations_that_the_header_gives_in_feet(read):
+    assert read("lon,lat,Elevation (ft),t\n1,2,5000,3").stations.elevation.tolist() == [1524]
+
+
+def test_a_code_in_a_later_row_does_not_erase_the_elevation(read):
+    assert read("lon,lat,z,year,t\n1,2,500,2001,3\n1,2,-999,2002,3").stations.elevation.tolist() == [500]
+
+
+def test_a_mistyped_day_in_a_list_of_days_is_refused(tmp_path):
+    (tmp_path / "days.csv").write_text("date\n2020-01-30\n2020-02-30\n")
+    with pytest.raises(InputError, match=r"Row 3 of days\.csv has '2020-02-30'"):
+        read_days(tmp_path / "days.csv")
 
 
 def test_points_without_values_keep_every_row(read):

@@ -32,9 +32,11 @@ def changed(samples, rows, values):
     return replace(samples, value=value)
 
 
-@given(st.integers(0, 999), st.floats(0.1, 1))
-def test_neighbours_equal_a_full_search(seed, present):
+@given(st.integers(0, 999), st.floats(0.1, 1), st.sampled_from([0, 100]), st.sampled_from([0, 100]))
+def test_neighbours_equal_a_full_search(monkeypatch, seed, present, most_ranked, empty_dates):
+    monkeypatch.setattr("thermoscape.core.stations.neighbours._MOST_RANKED", most_ranked)
     samples = simulated(seed, 60, periods=3, present=present)
+    samples = replace(samples, periods=samples.periods + samples.periods[:1] * empty_dates)
     points = np.column_stack([samples.stations.places.metres(), 100 * samples.stations.elevation])[
         samples.station
     ]
@@ -58,6 +60,14 @@ def test_a_cold_hollow_is_real_and_a_lost_sign_is_not():
     samples = simulated(0, 40)
     assert not gross_errors(changed(samples, 5, samples.value[5] - 12)).any()
     assert gross_errors(changed(samples, 5, -samples.value[5]))[5]
+
+
+@pytest.mark.parametrize("unit", ["°F", ""])
+def test_a_cold_hollow_is_real_in_fahrenheit_too(unit):
+    samples = simulated(0, 40, lapse=-0.002)
+    samples = changed(samples, [5, 9], samples.value[[5, 9]] - [12, 40])
+    in_fahrenheit = replace(samples, value=samples.value * 1.8 + 32, unit=unit)
+    assert np.flatnonzero(gross_errors(in_fahrenheit)).tolist() == [9]
 
 
 def test_two_typos_side_by_side_do_not_vouch_for_each_other():

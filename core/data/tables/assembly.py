@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import InputError
 from ...feedback import Feedback
+from ...threads import interruptibly
 from ...translation import tr
 from ..arrays import Booleans, Floats, Integers
+from ..coded import groups
 from ..intervals import UNDATED
 from ..samples import Samples
-from .columns import Column, groups
+from .columns import Column
 from .frame import Frame
 from .names import known_unit, role_of
 from .numbers import is_trace, missing_codes, parse_numbers
 from .options import Reading
 from .periods import NO_DATE, UNREADABLE, Times, read_times
-from .sites import Positions, build_stations, identities, read_numbers, read_positions
+from .sites import build_stations, identities, read_numbers, read_positions
 
 PREDICTOR = "predictor:"
 """Begins the role of a predictor's column."""
@@ -31,19 +34,20 @@ class Assembled(NamedTuple):
     """The rows that the table had more than once."""
     utc_offset: float | None
     ends_at_24: bool
-    elevation_unit: str
 
 
 def assemble(frame: Frame, reading: Reading, feedback: Feedback) -> Assembled:
     """Rows come out in order of station and date, whatever their order in the table."""
+    return interruptibly(lambda: _assembled(frame, reading, feedback.worker()), feedback)
+
+
+def _assembled(frame: Frame, reading: Reading, feedback: Feedback) -> Assembled:
     _require_rows(frame, len(frame))
     frame, value, coded = _values(frame, reading)
-    feedback.progress(0.1)
+    feedback.check()
     positions = read_positions(frame)
     ids, anonymous = identities(frame, positions, chosen=bool(reading.id_field))
-    feedback.progress(0.3)
     times = _times(frame, ids, reading, feedback)
-    feedback.progress(0.5)
 
     usable, left_out = np.ones(len(frame), bool), dict(frame.left_out)
     for lacking, reason in (
@@ -56,32 +60,29 @@ def assemble(frame: Frame, reading: Reading, feedback: Feedback) -> Assembled:
             left_out[reason] = int(count)
             usable &= ~lacking
     frame = replace(frame, left_out=left_out)
-    _require_rows(frame, int(usable.sum()))
-    _refuse_unreadable_dates(frame, usable & (times.period == UNREADABLE))
+    _require_rows(frame, int(np.count_nonzero(usable)))
+    refuse_unreadable_dates(frame, usable & (times.period == UNREADABLE))
 
-    rows = np.flatnonzero(usable)
     if "value" in frame.columns:
         ids, notes = _split_anonymous(ids, anonymous & usable, times, value, frame)
     else:
         ids, notes = _split_anonymous(ids, usable, times, np.arange(len(frame), dtype=float), None)
-    first, group = groups(ids.codes[rows], times.period[rows])
-    _refuse_conflicts(frame, ids, times, value, rows, rows[first][group])
-    feedback.progress(0.7)
-    if len(first) < len(rows):
-        left_out[tr("the same row again")] = len(rows) - len(first)
-    rows, repeated = rows[first], np.bincount(group) > 1
+    rows, repeated = _each_once(frame, ids, times, value, usable)
+    if again := np.count_nonzero(usable) - len(repeated):
+        left_out[tr("the same row again")] = int(again)
+    feedback.check()
     frame = frame.take(rows)
     stations, station, sited = build_stations(
-        frame, ids.take(rows), Positions(positions.x, positions.y, positions.place[rows])
+        frame, ids.take(rows), positions._replace(place=positions.place[rows])
     )
-    feedback.progress(0.9)
-    used = np.bincount(times.period[rows], minlength=len(times.periods)) > 0
+    period, used = times.period[rows], np.zeros(len(times.periods), bool)
+    used[period] = True
     samples = Samples(
         frame.columns["value"].name if "value" in frame.columns else "",
         stations,
-        tuple(period for period, wanted in zip(times.periods, used) if wanted),
+        tuple(compress(times.periods, used)),
         station.astype(np.intp),
-        (np.cumsum(used) - 1)[times.period[rows]],
+        (np.cumsum(used) - 1)[period],
         value[rows],
         {
             role.removeprefix(PREDICTOR): _predictor(frame, role)
@@ -93,7 +94,7 @@ def assemble(frame: Frame, reading: Reading, feedback: Feedback) -> Assembled:
         left_out,
         (*frame.notes, *sited, *notes, *times.notes),
     )
-    return Assembled(samples, repeated, times.utc_offset, times.ends_at_24, frame.units.get("elevation", ""))
+    return Assembled(samples, repeated, times.utc_offset, times.ends_at_24)
 
 
 def _require_rows(frame: Frame, count: int) -> None:
@@ -125,10 +126,11 @@ def _values(frame: Frame, reading: Reading) -> tuple[Frame, Floats, Booleans]:
         meaning = {**dict.fromkeys(traces, "0"), **dict.fromkeys(reading.missing, "")}
         frame = replace(frame, columns={**frame.columns, "value": column.mapped(lambda t: meaning.get(t, t))})
     value = read_numbers(frame, "value")
-    coded = missing_codes(value) | np.isin(value, parse_numbers(reading.missing, ".")[0])
+    coded = missing_codes(value, np.bincount(column.codes, minlength=len(value)))
+    coded |= np.isin(value, parse_numbers(reading.missing, ".")[0])
     # Millions of distinct numbers take much memory as text.
     spent = Column.constant(column.name, "", len(frame))
-    return replace(frame, columns={**frame.columns, "value": spent}), value, coded
+    return replace(frame, columns={**frame.columns, "value": spent}), value[column.codes], coded[column.codes]
 
 
 def _times(frame: Frame, ids: Column, reading: Reading, feedback: Feedback) -> Times:
@@ -144,7 +146,7 @@ def _times(frame: Frame, ids: Column, reading: Reading, feedback: Feedback) -> T
     return times._replace(utc_offset=0) if times.utc_offset is None and "utc" in dates.name.lower() else times
 
 
-def _refuse_unreadable_dates(frame: Frame, unreadable: Booleans) -> None:
+def refuse_unreadable_dates(frame: Frame, unreadable: Booleans) -> None:
     if unreadable.any():
         row, column = int(np.argmax(unreadable)), frame.columns["date"]
         raise InputError(
@@ -182,6 +184,23 @@ def _split_anonymous(
     return Column(ids.name, texts, codes), [note.format(count=np.count_nonzero(rank))]
 
 
+def _each_once(
+    frame: Frame, ids: Column, times: Times, value: Floats, usable: Booleans
+) -> tuple[Integers | slice, Booleans]:
+    """A usable row for each station and date, in their order; and which of them the table repeats."""
+    # Most tables are complete and in order already, and a slice copies nothing.
+    rows = slice(None) if usable.all() else np.flatnonzero(usable)
+    first, group = groups(ids.codes[rows], times.period[rows])
+    repeated = np.zeros(len(first), bool)
+    if len(first) == len(group) and (first[1:] > first[:-1]).all():
+        return rows, repeated
+    rows = np.flatnonzero(usable)
+    if len(first) < len(group):
+        _refuse_conflicts(frame, ids, times, value, rows, rows[first][group])
+        repeated = np.bincount(group) > 1
+    return rows[first], repeated
+
+
 def _refuse_conflicts(
     frame: Frame, ids: Column, times: Times, value: Floats, rows: Integers, earlier: Integers
 ) -> None:
@@ -215,7 +234,7 @@ def _refuse_conflicts(
 
 
 def _predictor(frame: Frame, role: str) -> Floats:
-    values = read_numbers(frame, role)
+    values = read_numbers(frame, role)[frame.columns[role].codes]
     if role_of(frame.columns[role].name)[0] not in ("lon", "x", "y"):
         values[missing_codes(values)] = np.nan
     return values

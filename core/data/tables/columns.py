@@ -7,12 +7,13 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 
 from ...feedback import Feedback
 from ..arrays import Booleans, Integers
+from ..coded import Coded, groups
 from .table import Table
 
 # A column of ever new numbers starts afresh after this many, so that its index stays small.
@@ -26,36 +27,40 @@ class Column:
     texts: list[str]
     """Some may occur twice, or in no row."""
     codes: Integers
-    """Each row's position in `texts`."""
+    """Each row's position in `texts`, in as few bytes as will do."""
 
     @classmethod
     def constant(cls, name: str, text: str, rows: int) -> Column:
-        return cls(name, [text], np.zeros(rows, np.int32))
+        return cls(name, [text], np.zeros(rows, np.uint8))
 
     def text(self, row: int) -> str:
         return self.texts[self.codes[row]]
 
-    def take(self, rows: Integers | Booleans) -> Column:
+    def take(self, rows: Integers | Booleans | slice) -> Column:
         return Column(self.name, self.texts, self.codes[rows])
 
     def where(self, test: Callable[[str], object]) -> Booleans:
-        return np.fromiter(map(test, self.texts), bool, len(self.texts))[self.codes]
+        passing = np.fromiter(map(test, self.texts), bool, len(self.texts))
+        return passing[self.codes] if passing.any() else np.zeros(len(self.codes), bool)
 
     def mapped(self, change: Callable[[str], str]) -> Column:
         return Column(self.name, list(map(change, self.texts)), self.codes)
 
     def distinct(self) -> Column:
         """With each text that is in use once, in order."""
-        used = np.flatnonzero(np.bincount(self.codes, minlength=len(self.texts))).tolist()
-        position = {text: code for code, text in enumerate(sorted({self.texts[code] for code in used}))}
-        codes = np.array([position.get(text, 0) for text in self.texts], np.int32)
+        used = np.zeros(len(self.texts), bool)
+        used[self.codes] = True
+        position = {text: code for code, text in enumerate(sorted(dict.fromkeys(compress(self.texts, used))))}
+        if list(position) == self.texts:
+            return self
+        codes = np.array([position.get(text, 0) for text in self.texts], np.min_scalar_type(len(position)))
         return Column(self.name, list(position), codes[self.codes])
 
 
 def read_columns(table: Table, positions: Sequence[int], feedback: Feedback) -> list[Column]:
     indexes: list[dict[object, int]] = [defaultdict(count().__next__) for _ in positions]
     texts: list[list[str]] = [[] for _ in positions]
-    codes: list[list[Integers]] = [[np.zeros(0, np.int32)] for _ in positions]
+    codes: list[list[Integers]] = [[np.zeros(0, np.uint8)] for _ in positions]
     rows = 0
     for batch in table.batches(positions):
         feedback.progress(rows / max(table.size, rows + 1))
@@ -64,11 +69,18 @@ def read_columns(table: Table, positions: Sequence[int], feedback: Feedback) -> 
             if len(indexes[column]) > _MOST_INDEXED:
                 texts[column] += map(cell_text, indexes[column])
                 indexes[column] = defaultdict(count(len(texts[column])).__next__)
-            codes[column].append(np.fromiter(map(indexes[column].__getitem__, cells), np.int32, len(cells)))
+            codes[column].append(_looked_up(cells, indexes[column]))
     return [
         Column(table.header[position], [*earlier, *map(cell_text, index)], np.concatenate(parts))
         for position, earlier, index, parts in zip(positions, texts, indexes, codes)
     ]
+
+
+def _looked_up(cells: Sequence[object] | Coded, index: dict[object, int]) -> Integers:
+    if isinstance(cells, Coded):
+        return _looked_up(cells.cells.tolist(), index)[cells.codes]
+    codes = np.fromiter(map(index.__getitem__, cells), np.int32, len(cells))
+    return codes.astype(np.min_scalar_type(codes.max(initial=0)))
 
 
 def cell_text(cell: object) -> str:
@@ -85,11 +97,13 @@ def cell_text(cell: object) -> str:
 
 def stacked(columns: Sequence[Column]) -> Column:
     """One below the other."""
+    if len(columns) == 1:
+        return columns[0]
     offsets = np.cumsum([0, *(len(column.texts) for column in columns)]).tolist()
     return Column(
         columns[0].name,
         [text for column in columns for text in column.texts],
-        np.concatenate([column.codes + offset for column, offset in zip(columns, offsets)]),
+        np.concatenate([column.codes.astype(np.int32) + offset for column, offset in zip(columns, offsets)]),
     )
 
 
@@ -100,21 +114,3 @@ def joined(first: Column, second: Column, between: str) -> Column:
     pairs = zip(first.codes[rows].tolist(), second.codes[rows].tolist())
     texts = [f"{first.texts[left]}{between}{second.texts[right]}".strip() for left, right in pairs]
     return Column(first.name, texts, codes)
-
-
-def groups(*keys: Integers) -> tuple[Integers, Integers]:
-    """The first row of each distinct combination of `keys`, in their order, and each row's combination."""
-    combined = np.zeros(len(keys[0]), np.int64)
-    for key in keys:
-        span = int(key.max(initial=0)) + 1
-        if int(combined.max(initial=0)) * span > 2**62:
-            combined = np.unique(combined, return_inverse=True)[1]
-        combined *= span
-        combined += key
-    order = np.argsort(combined, kind="stable")
-    combined.sort(kind="stable")
-    starts = np.ones(len(order), bool)
-    starts[1:] = combined[1:] != combined[:-1]
-    group = np.empty(len(order), np.int32)
-    group[order] = np.cumsum(starts, dtype=np.int32) - 1
-    return order[starts], group

@@ -44,6 +44,7 @@ _CLOCK = re.compile(
     re.IGNORECASE,
 )
 _PACKED_CLOCK = re.compile(r"(\d{8}|\d{4}-\d\d-\d\d(?=[T ]))[T ]?(\d\d):?(\d\d)?(\d\d)?(Z?)")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _SERIAL = re.compile(r"(\d{5})(?:[.,](\d+))?")
 _SPREADSHEET_ORIGIN = date(1899, 12, 30)
 _YEARS = range(1600, 2301)
@@ -67,6 +68,8 @@ def month_number(text: str) -> int | None:
 
 def split_clock(text: str) -> tuple[str, Clock | None]:
     """The date's text, and the time that followed it. An impossible time stays in the text."""
+    if _ISO_DAY.fullmatch(text):
+        return text, None
     if packed := _PACKED_CLOCK.fullmatch(text):
         text = f"{packed[1]} {packed[2]}:{packed[3] or '00'}:{packed[4] or '00'}{packed[5]}"
     elif (serial := _SERIAL.fullmatch(text)) and serial[2]:
@@ -102,6 +105,11 @@ def clock_texts(texts: Sequence[str]) -> list[str]:
 
 def parse_days(texts: Sequence[str], order: DateOrder) -> tuple[list[Day | None], DateOrder]:
     """None for what is no date; and the order that was taken, if any date depends on it."""
+    with suppress(ValueError):
+        if all(map(_ISO_DAY.fullmatch, texts)):
+            return [
+                Day(day, "") if day.year in _YEARS else None for day in map(date.fromisoformat, texts)
+            ], ""
     readings = {each: [parse_day(text, each) for text in texts] for each in _ORDERS}
     open_ = [at for at in range(len(texts)) if len({days[at] for days in readings.values()}) > 1]
     if order or not open_:

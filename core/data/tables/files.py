@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, timedelta
@@ -17,12 +17,15 @@ import numpy as np
 from osgeo import gdal, ogr
 
 from ...errors import InputError
+from ...feedback import SILENT, Feedback
+from ...threads import interruptibly
 from ...translation import tr
-from .columns import cell_text
+from ..coded import Coded
+from .columns import cell_text, read_columns
 from .headers import HEAD_ROWS, find_header
 from .names import matching_columns
 from .numbers import decimal_mark
-from .table import SPREADSHEETS, Batch, Table, TableFile, X, Y, in_batches
+from .table import BATCH_ROWS, SPREADSHEETS, Batch, Table, TableFile, X, Y
 from .text_files import open_text
 
 LAYER_FILES = (".gpkg", ".shp", ".dbf", ".geojson", ".json", ".fgb", ".sqlite", ".gml", ".kml")
@@ -35,7 +38,9 @@ _AS_TYPED = {
 }
 
 
-def open_table(source: str | Path | TableFile | Table, encoding: str = "", wanted: str = "") -> Table:
+def open_table(
+    source: str | Path | TableFile | Table, encoding: str = "", wanted: str = "", feedback: Feedback = SILENT
+) -> Table:
     """`wanted` is the name of a column, which helps to find the header and the sheet."""
     if isinstance(source, Table):
         return source
@@ -46,7 +51,14 @@ def open_table(source: str | Path | TableFile | Table, encoding: str = "", wante
     except OSError as error:
         raise _unreadable(path, error.strerror or str(error)) from None
     if path.suffix.lower() not in (*SPREADSHEETS, *LAYER_FILES):
-        return open_text(path, encoding, wanted)
+        return open_text(path, encoding, wanted, feedback)
+    # GDAL parses a whole sheet, or a whole GeoJSON file, in one call.
+    return interruptibly(lambda: _open_with_gdal(file, wanted, feedback.worker()), feedback)
+
+
+def _open_with_gdal(file: TableFile, wanted: str, feedback: Feedback) -> Table:
+    path = Path(file.path)
+    is_sheet = path.suffix.lower() in SPREADSHEETS
     with _opened(path) as dataset:
         layers = [dataset.GetLayer(index) for index in range(dataset.GetLayerCount())]
         names = [layer.GetName() for layer in layers]
@@ -57,13 +69,15 @@ def open_table(source: str | Path | TableFile | Table, encoding: str = "", wante
                     table=path.name, name=file.layer, names=", ".join(names)
                 )
             )
-        describe = partial(_sheet, wanted=wanted) if path.suffix.lower() in SPREADSHEETS else _layer
+        describe = partial(_sheet, wanted=wanted) if is_sheet else _layer
         tables = {layer.GetName(): table for layer in chosen if (table := describe(path, layer))}
-    if not tables:
-        raise InputError(
-            tr("{table} is empty, or is not a table. Choose another file.").format(table=path.name)
-        )
-    name = max(tables, key=lambda name: bool(wanted and matching_columns(tables[name], wanted)))
+        if not tables:
+            raise InputError(
+                tr("{table} is empty, or is not a table. Choose another file.").format(table=path.name)
+            )
+        name = max(tables, key=lambda name: bool(wanted and matching_columns(tables[name], wanted)))
+        if is_sheet:
+            tables[name] = _in_memory(tables[name], feedback)
     notes = tables[name].notes
     if len(tables) > 1:
         notes += (tr("Only '{name}' was read, of: {names}.").format(name=name, names=", ".join(tables)),)
@@ -93,25 +107,25 @@ def _unreadable(path: Path, cause: str) -> InputError:
 
 
 def _sheet(path: Path, layer: Any, wanted: str) -> Table | None:
+    """Its cells can be read only while the file is open."""
     columns = range(layer.GetLayerDefn().GetFieldCount())
-    rows = [list(map(cell_text, row)) for row in islice(_sheet_rows(path, layer, columns), HEAD_ROWS)]
+    dated = _from_1904 if _counts_from_1904(path) else str
+    rows = [
+        [dated(cell_text(feature.GetFieldAsString(at))) for at in columns]
+        for feature in islice(layer, HEAD_ROWS)
+    ]
     if not (header := find_header(rows, wanted)):
         return None
     return Table(
         path.name,
         header.names,
-        partial(_sheet_batches, path, layer.GetName(), header.data_row),
+        partial(_sheet_batches, layer, header.data_row, dated),
         other_headers=header.others,
         first_row=header.data_row + 1,
         decimal_mark=decimal_mark(cell for row in rows[header.data_row :] for cell in row[:50]) or ".",
         notes=header.notes,
         size=layer.GetFeatureCount(),
     )
-
-
-def _sheet_rows(path: Path, layer: Any, wanted: Sequence[int]) -> Iterator[list[str]]:
-    rows = ([feature.GetFieldAsString(position) for position in wanted] for feature in layer)
-    return (list(map(_from_1904, row)) for row in rows) if _counts_from_1904(path) else rows
 
 
 def _counts_from_1904(path: Path) -> bool:
@@ -128,9 +142,22 @@ def _from_1904(cell: str) -> str:
     return f"{date(*map(int, cell[:10].split('/'))) + timedelta(1462)}{cell[10:]}"
 
 
-def _sheet_batches(path: Path, name: str, skipped: int, wanted: Sequence[int]) -> Iterator[Batch]:
-    with _opened(path) as dataset:
-        yield from in_batches(islice(_sheet_rows(path, dataset.GetLayerByName(name), wanted), skipped, None))
+def _sheet_batches(
+    layer: Any, skipped: int, dated: Callable[[str], str], wanted: Sequence[int]
+) -> Iterator[Batch]:
+    names = [field.GetName() for field in layer.schema]
+    layer.ResetReading()
+    for batch in layer.GetArrowStreamAsNumPy([f"MAX_FEATURES_IN_BATCH={max(BATCH_ROWS, skipped)}"]):
+        columns = [batch[names[position]].tolist()[skipped:] for position in wanted]
+        yield columns if dated is str else [[dated(cell_text(cell)) for cell in cells] for cells in columns]
+        skipped = 0
+
+
+def _in_memory(table: Table, feedback: Feedback) -> Table:
+    """So that the file is parsed only once."""
+    columns = read_columns(table, range(len(table.header)), feedback)
+    cells = [Coded(np.array(column.texts, object), column.codes) for column in columns]
+    return replace(table, batches=lambda wanted: iter([[cells[position] for position in wanted]]))
 
 
 def _layer(path: Path, layer: Any) -> Table:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...feedback import Feedback
+from ...threads import interruptibly
 from ...translation import tr
 from ..arrays import Booleans, Integers
 from ..crs import is_geographic
@@ -46,7 +47,7 @@ class Frame:
     def where(self, row: int) -> str:
         return tr("Row {row} of {table}").format(row=self.row[row], table=self.file.text(row))
 
-    def take(self, rows: Integers | Booleans) -> Frame:
+    def take(self, rows: Integers | Booleans | slice) -> Frame:
         columns = {role: column.take(rows) for role, column in self.columns.items()}
         return replace(self, columns=columns, file=self.file.take(rows), row=self.row[rows])
 
@@ -109,8 +110,13 @@ def read_frame(table: Table, roles: Mapping[str, int], reading: Reading, feedbac
         {role: column_unit(table, position) for role, position in roles.items()},
         notes=table.notes,
     )
-    filled = np.logical_or.reduce([column.where(bool) for column in read.values()])
-    frame = frame if filled.all() else frame.take(filled)
+    return interruptibly(lambda: _tidied(frame, list(read.values()), table), feedback)
+
+
+def _tidied(frame: Frame, read: Sequence[Column], table: Table) -> Frame:
+    if not any(all(column.texts) for column in read):
+        filled = np.logical_or.reduce([column.where(bool) for column in read])
+        frame = frame if filled.all() else frame.take(filled)
     frame = frame.without(_repeated_headers(frame), tr("the header again"))
     frame = frame.without(_totals(frame), tr("a total or mean below the table"))
     return replace(frame, columns=_with_one_date(frame.columns, table))
@@ -121,7 +127,7 @@ def _repeated_headers(frame: Frame) -> Booleans:
     same = np.ones(len(frame), bool)
     for column in frame.columns.values():
         if column.name not in column.texts:
-            return ~np.ones(len(frame), bool)
+            return np.zeros(len(frame), bool)
         same &= column.where(column.name.__eq__)
     return same
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..arrays import Booleans, Floats
+from ..arrays import Booleans, Floats, Integers
 
 _NOTHING = re.compile(
     r"[-–—_.*/?\s]*|n[./]?[ad]\.?|nan|null|none|missing|unknown|no ?data|m|mq|s/?d|k\.?a\.?|acum|"
@@ -39,8 +40,10 @@ def is_trace(text: str) -> bool:
 
 def decimal_mark(cells: Iterable[str]) -> str:
     """The mark that most of the numbers among `cells` show beyond doubt; empty if none does."""
-    marks = [mark for cell in cells if (mark := _sure_mark(cell))]
-    return max(".,", key=marks.count) if marks else ""
+    marks: Counter[str] = Counter()
+    for cell, count in Counter(cells).items():
+        marks[_sure_mark(cell)] += count
+    return max(".,", key=marks.__getitem__) if marks.keys() - {""} else ""
 
 
 def _sure_mark(text: str) -> str:
@@ -102,17 +105,19 @@ def _formatted(text: str, grouping: str) -> float:
     return _plain(f"{whole}.{found[3]}")
 
 
-def missing_codes(values: Floats) -> Booleans:
-    """Where a number such as -999 stands for no number."""
+def missing_codes(values: Floats, counts: Integers | int = 1) -> Booleans:
+    """Where a number such as -999 stands for no number. `counts` says how often each value occurs."""
     # In single precision, because a code may have passed through it.
     single = np.clip(values, -1e30, 1e30).astype(np.float32)
     codes = np.isin(single, np.array(_NEVER_DATA, np.float32)) | (np.abs(single) >= 1e19)
     doubtful = np.isin(single, np.array(_CODES_IF_ALONE, np.float32))
     if doubtful.any():
-        others = single[~codes & ~doubtful]
+        others = single[~codes & ~doubtful & (counts > 0)]
         for code in np.unique(single[doubtful]):
             here, ratio = single == code, others / code
             # One reading of 99.9 may be a downpour.
-            if not ((ratio > 0.75) & (ratio < 1.3)).any() and (not 0 < code < 100 or here.sum() > 1):
+            if not ((ratio > 0.75) & (ratio < 1.3)).any() and (
+                not 0 < code < 100 or (here * counts).sum() > 1
+            ):
                 codes |= here
     return codes

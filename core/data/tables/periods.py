@@ -13,8 +13,9 @@ from ...errors import InputError
 from ...feedback import Feedback
 from ...translation import tr
 from ..arrays import Integers
+from ..coded import groups
 from ..intervals import DAY, Interval, infer_intervals, midnight
-from .columns import Column, groups
+from .columns import Column
 from .dates import Clock, Day, parse_days, split_clock
 from .numbers import is_nothing
 from .options import DateOrder, Period
@@ -83,7 +84,7 @@ def read_times(
                 count=len(dates.texts), limit=MOST_DATES
             )
         )
-    split = list(map(split_clock, _cancellable(dates.texts, feedback)))
+    split = list(map(split_clock, cancellable(dates.texts, feedback)))
     day_texts = list(dict.fromkeys(text for text, _ in split))
     parsed, taken = parse_days(day_texts, order)
     days = list(map(dict(zip(day_texts, parsed)).get, (text for text, _ in split)))
@@ -95,11 +96,11 @@ def read_times(
     offset = min((c.utc_offset for c in clocks if c and c.utc_offset is not None), default=None)
     stamps = [
         day and _stamp(day, clock if timed else None, offset)
-        for day, clock in zip(_cancellable(days, feedback), clocks)
+        for day, clock in zip(cancellable(days, feedback), clocks)
     ]
 
     if stated and not period:
-        rows, codes = groups(dates.codes, stated.codes)
+        rows, codes = groups(dates.codes, (stated := stated.distinct()).codes)
         entries = dates.codes[rows].tolist()
         intervals = [(s := stamps[at]) and _stated(s, stated.text(row)) for at, row in zip(entries, rows)]
     else:
@@ -108,12 +109,12 @@ def read_times(
         lookup = (
             {s: _spanning(s, period or span) for s in known} if period or span else infer_intervals(known)
         )
-        intervals = [lookup[stamp] if stamp else None for stamp in _cancellable(stamps, feedback)]
+        intervals = [lookup[stamp] if stamp else None for stamp in cancellable(stamps, feedback)]
     periods = tuple(sorted(dict.fromkeys(filter(None, intervals)), key=lambda i: (i.start, i.end, i.normal)))
     position = {interval: at for at, interval in enumerate(periods)}
     found = [
         position[interval] if interval else NO_DATE if is_nothing(split[at][0]) else UNREADABLE
-        for interval, at in zip(_cancellable(intervals, feedback), entries)
+        for interval, at in zip(cancellable(intervals, feedback), entries)
     ]
     seconds = {clock.seconds for clock in clocks if clock}
     return Times(
@@ -125,7 +126,7 @@ def read_times(
     )
 
 
-def _cancellable(items: Sequence[Item], feedback: Feedback) -> Iterator[Item]:
+def cancellable(items: Sequence[Item], feedback: Feedback) -> Iterator[Item]:
     for first in range(0, len(items), 20_000):
         feedback.check()
         yield from items[first : first + 20_000]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +12,10 @@ import numpy as np
 from ...errors import InputError
 from ...translation import tr
 from ..arrays import Booleans, Floats, Integers
-from ..crs import crs_name, is_geographic
+from ..coded import groups, run_starts
+from ..crs import FOOT, crs_name, is_geographic
 from ..samples import Stations
-from .columns import Column, groups
+from .columns import Column
 from .coordinates import checked_places, parse_coordinates
 from .frame import Frame
 from .names import spelling
@@ -48,7 +50,7 @@ def refuse_text(frame: Frame, column: Column, unreadable: Booleans, message: Cal
 
 
 def read_numbers(frame: Frame, role: str) -> Floats:
-    """For each row, with codes such as -999 still in place."""
+    """For each of the column's texts, with codes such as -999 still in place."""
     column = frame.columns[role]
     values, unreadable = parse_numbers(column.texts, frame.decimal_marks[role])
     refuse_text(
@@ -60,11 +62,12 @@ def read_numbers(frame: Frame, role: str) -> Floats:
             "{count:,}). Write a plain number there, such as 1234.5, or leave the cell empty."
         ),
     )
-    return values[column.codes]
+    return values
 
 
 def read_positions(frame: Frame) -> Positions:
     axes = []
+    runs = run_starts(frame.columns["x"].codes, frame.columns["y"].codes)
     for role in "xy":
         column = frame.columns[role]
         angles = not frame.crs or is_geographic(frame.crs)
@@ -79,20 +82,20 @@ def read_positions(frame: Frame) -> Positions:
             ),
         )
         distinct, codes = np.unique(values, return_inverse=True)
-        axes.append((distinct, codes.astype(np.int32)[column.codes]))
+        axes.append((distinct, codes.astype(np.int32)[column.codes[runs]]))
     first, place = groups(axes[0][1], axes[1][1])
     x, y = (distinct[codes[first]] for distinct, codes in axes)
-    return Positions(x, y, place)
+    return Positions(x, y, np.repeat(place, np.diff(runs, append=len(frame))))
 
 
 def identities(frame: Frame, positions: Positions, *, chosen: bool) -> tuple[Column, Booleans]:
     """Each row's id, and which rows have none of their own and so go by their name or place."""
-    ids = frame.columns.get("id", Column.constant("", "", len(frame)))
+    ids = frame.columns.get("id") or Column.constant("", "", len(frame))
     ids = ids.mapped(lambda text: "" if text in ("NA", "#N/A", "NULL") else text).distinct()
     numbers_rows = len(ids.texts) == len(frame) >= 2 * len(positions.x) and spelling(ids.name) == "id"
     if numbers_rows and not chosen:
         ids = Column.constant("", "", len(frame))
-    anonymous = ~ids.where(bool)
+    anonymous = ids.where("".__eq__)
     if not anonymous.any():
         return ids, anonymous
     labels = [f"{x:.10g} {y:.10g}" for x, y in zip(positions.x.tolist(), positions.y.tolist())]
@@ -113,10 +116,7 @@ def build_stations(frame: Frame, ids: Column, positions: Positions) -> tuple[Sta
     )
     elevation = np.full(len(first), np.nan)
     if "elevation" in frame.columns:
-        heights = read_numbers(frame, "elevation")
-        known = np.isfinite(heights)
-        elevation[station[known]] = heights[known]
-        elevation[missing_codes(elevation)] = np.nan
+        elevation = _elevations(frame, station, len(first))
     labels = [ids.text(row) for row in first]
     names = frame.columns.get("name", ids)
     stations = Stations(
@@ -138,6 +138,9 @@ def build_stations(frame: Frame, ids: Column, positions: Positions) -> tuple[Sta
         )
     if "elevation" in frame.columns:
         notes.append(tr("Elevations are from '{column}'.").format(column=frame.columns["elevation"].name))
+        if frame.units.get("elevation") == "ft":
+            stations = replace(stations, elevation=from_feet(elevation))
+            notes.append(tr("Elevations were converted from feet to metres."))
     if moved := [label for label, count in Counter(labels).items() if count > 1]:
         notes.append(
             tr(
@@ -145,3 +148,18 @@ def build_stations(frame: Frame, ids: Column, positions: Positions) -> tuple[Sta
             ).format(count=len(moved), id=moved[0])
         )
     return stations, station, notes
+
+
+def _elevations(frame: Frame, station: Integers, count: int) -> Floats:
+    """The last that each station reports."""
+    codes = frame.columns["elevation"].codes
+    runs = run_starts(station, codes)
+    heights = read_numbers(frame, "elevation")[codes[runs]]
+    known = np.isfinite(heights) & ~missing_codes(heights)
+    elevation = np.full(count, np.nan)
+    elevation[station[runs[known]]] = heights[known]
+    return elevation
+
+
+def from_feet(elevation: Floats) -> Floats:
+    return np.round(elevation * FOOT, 2)

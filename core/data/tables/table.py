@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
-Batch = Sequence[Sequence[object]]
+if TYPE_CHECKING:
+    from ..coded import Coded
+
+Batch = Sequence["Sequence[object] | Coded"]
 """Some rows, as one sequence of cells for each column wanted. A cell is text, a number or None."""
 
 X, Y = "$x", "$y"

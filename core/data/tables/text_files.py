@@ -5,39 +5,44 @@ from __future__ import annotations
 import codecs
 import csv
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from operator import itemgetter
 from pathlib import Path
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
-from charset_normalizer import from_path
+from charset_normalizer import from_bytes
 
 from ...errors import InputError
+from ...feedback import Feedback
+from ...threads import in_parallel
 from ...translation import tr
 from .columns import cell_text
 from .headers import HEAD_ROWS, Header, find_header
 from .numbers import decimal_mark
 from .table import BATCH_ROWS, Batch, Table
+from .text_blocks import split_block
 
 # Left to choose among all code pages, the detector takes a few accents for Baltic or Arabic text.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 _SEPARATORS = "\t;,|"
 _LONGEST_HEAD = 2_000_000
+_BLOCK_BYTES = 1 << 21
+_SAMPLE_BYTES = 1 << 18
+# In these, a byte that looks like a separator is one.
+_SPLIT_AS_BYTES = re.compile(r"utf-8|ascii|cp125\d|iso8859-\d+")
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
-def open_text(path: Path, encoding: str, wanted: str) -> Table:
-    encoding = encoding.strip() or _encoding(path)
+def open_text(path: Path, encoding: str, wanted: str, feedback: Feedback) -> Table:
+    encoding = encoding.strip() or _encoding(path, feedback)
     with _opened(path, encoding) as file:
-        lines = file.readlines(_LONGEST_HEAD)[:HEAD_ROWS]
-    stated = re.match(r'\ufeff?"?sep=(.)', lines[0]) if lines else None
+        lines = list(islice(iter(partial(file.readline, _LONGEST_HEAD), ""), HEAD_ROWS))
     candidates = []
-    for separator in stated[1] if stated else [*_SEPARATORS, " "]:
+    for separator in _separators("".join(lines)):
         rows = _head(lines, separator)
         header = find_header(rows, wanted)
         if header and not (separator == " " and set(_SEPARATORS) & set("".join(header.names))):
@@ -56,7 +61,7 @@ def open_text(path: Path, encoding: str, wanted: str) -> Table:
     return Table(
         path.name,
         header.names,
-        partial(_batches, path, encoding, separator, header),
+        partial(_batches, path, encoding, separator, header, feedback.threads),
         other_headers=header.others,
         first_row=header.data_row + 1,
         decimal_mark=decimal_mark(cell for row in rows for cell in row[:50]),
@@ -65,8 +70,23 @@ def open_text(path: Path, encoding: str, wanted: str) -> Table:
     )
 
 
-def _encoding(path: Path) -> str:
-    matches = from_path(path, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+def _separators(head: str) -> list[str]:
+    """Those worth trying. All that do not occur give the same single column."""
+    if stated := re.match(r'"?sep=([^\r\n"])', head):
+        return [stated[1]]
+    absent = [separator for separator in _SEPARATORS if separator not in head]
+    return [separator for separator in f"{_SEPARATORS} " if separator not in absent[1:]]
+
+
+def _encoding(path: Path, feedback: Feedback) -> str:
+    """Judged by the file's start and, if that is plain ASCII, by the first part that is not."""
+    with path.open("rb") as file:
+        sample = _whole_characters(file)
+        if sample.isascii():
+            while (part := _whole_characters(file)) and part.isascii():
+                feedback.check()
+            sample += part
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
     # They are ranked by likeness to prose, which a table is not; but no other text is valid UTF-8 by chance.
     found = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if found is None:
@@ -76,6 +96,13 @@ def _encoding(path: Path) -> str:
             )
         )
     return found.encoding
+
+
+def _whole_characters(file: BinaryIO) -> bytes:
+    part = bytearray(file.read(_SAMPLE_BYTES))
+    while not part[-1:].isascii() and (more := file.read(2)):
+        part += more
+    return bytes(part)
 
 
 @contextmanager
@@ -132,16 +159,24 @@ def _split_at_spaces(line: str, width: int) -> list[str]:
 
 
 def _batches(
-    path: Path, encoding: str, separator: str, header: Header, wanted: Sequence[int]
+    path: Path, encoding: str, separator: str, header: Header, threads: int, wanted: Sequence[int]
 ) -> Iterator[Batch]:
+    """In blocks as far as the lines are regular, and from there on a row at a time."""
     width, done = len(header.names), header.data_row
     with _opened(path, encoding) as file:
         try:
-            deque(islice(_rows(file, separator, width), done), 0)
-            while (lines := list(islice(file, BATCH_ROWS))) and (cells := _plain(lines, separator, width)):
-                yield [cells[position :: width + 1] for position in wanted]
-                done += len(lines)
-            rows = _rows(chain(lines, file), separator, width)
+            # By readline, because a file that is iterated over cannot tell its position.
+            list(islice(_rows(iter(file.readline, ""), separator, width), done))
+            if separator in _SEPARATORS and _SPLIT_AS_BYTES.fullmatch(codecs.lookup(encoding).name):
+                start = file.tell()
+                with closing(_blocks(path, start, encoding, separator, width, wanted, threads)) as blocks:
+                    for end, batch in blocks:
+                        if batch is None:
+                            break
+                        yield batch
+                        start, done = end, done + len(batch[0])
+                file.seek(start)
+            rows = _rows(file, separator, width)
             while some := list(islice(rows, BATCH_ROWS)):
                 if set(map(len, some)) != {width}:
                     some = [_fitted(row, width, separator, path, n) for n, row in enumerate(some, done + 1)]
@@ -151,16 +186,21 @@ def _batches(
             raise _open_quote(path, done + 1) from None
 
 
-def _plain(lines: Sequence[str], separator: str, width: int) -> list[str]:
-    """All cells, with a line break after each row's, if there are no quotes and every row fits the header.
+def _blocks(
+    path: Path, start: int, encoding: str, separator: str, width: int, wanted: Sequence[int], threads: int
+) -> Generator[tuple[int, Batch | None], None, None]:
+    """Where each block of lines ends, and its columns if it is regular."""
 
-    One split is three times as fast as a parser.
-    """
-    text = "".join(lines).replace("\r\n", "\n")
-    if separator == " " or any(mark in text for mark in '"\r\0') or text.count("\n") != len(lines):
-        return []
-    cells = text.replace("\n", f"{separator}\n{separator}").split(separator)[:-1]
-    return cells if cells[width :: width + 1] == ["\n"] * len(lines) else []
+    def read(first: int) -> tuple[int, Batch | None]:
+        with path.open("rb") as file:
+            file.seek(first)
+            passed = file.readline(_BLOCK_BYTES) if first > start else b""
+            lines = file.read(_BLOCK_BYTES - len(passed)) + file.readline(_BLOCK_BYTES)
+            if lines and not lines.endswith(b"\n") and not file.peek(1):
+                lines += b"\n"
+            return file.tell(), split_block(lines, encoding, separator, width, wanted)
+
+    return in_parallel(read, range(start, path.stat().st_size, _BLOCK_BYTES), Feedback(threads=threads))
 
 
 def _fitted(row: list[str], width: int, separator: str, path: Path, number: int) -> list[str]:
