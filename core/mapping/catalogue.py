@@ -48,9 +48,13 @@ def make_method(key: str, variable: Variable, **options: Any) -> Method:
         from ..spatial.kriging import OrdinaryKriging
 
         return OrdinaryKriging(transform="square root" if variable == Variable.PRECIPITATION else "none")
-    from ..spatial.gaussian_process import GaussianProcess
+    if key == "gaussian process":
+        from ..spatial.gaussian_process import GaussianProcess
 
-    return GaussianProcess(Variable(variable).value)
+        return GaussianProcess(Variable(variable).value)
+    raise InputError(
+        tr("There is no method '{key}'. Choose from: {keys}.").format(key=key, keys=", ".join(METHODS))
+    )
 
 
 def make_blend(

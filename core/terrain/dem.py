@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -27,27 +28,49 @@ _DEEPEST, _HIGHEST = -11_100, 9_000
 _FILL_VALUES = (-999.0, 32767.0, 65535.0)
 
 
-def open_heights(source: Source) -> Band:
-    """The DEM's band, without reading its cells."""
+def open_heights(source: Source, unit: HeightUnit = "auto") -> Band:
+    """The DEM's band, which gives metres, without reading its cells."""
     band = Stack.open(source).bands[0]
     check_size(band.grid, 1)
-    return replace(band, fill=(*band.fill, *_FILL_VALUES))
+    in_feet = unit == "feet" or (unit == "auto" and re.search(r"ft|f(oo|ee)t", band.label.unit.lower()))
+    metres = FOOT if in_feet else 1
+    return replace(
+        band,
+        label=band.label if unit == "auto" and not in_feet else replace(band.label, unit="m"),
+        scale=band.scale * metres,
+        offset=band.offset * metres,
+        fill=(*band.fill, *_FILL_VALUES),
+        nodata=tuple((low * metres, high * metres) for low, high in band.nodata),
+    )
+
+
+def check_heights(band: Band, lowest: float, highest: float) -> None:
+    if math.isnan(lowest):
+        raise InputError(
+            tr("The DEM {path} holds only nodata. Check its nodata value, or choose another.").format(
+                path=band.path
+            )
+        )
+    if lowest < _DEEPEST or highest > _HIGHEST:
+        raise InputError(
+            tr(
+                "The DEM's heights run from {lowest:,.0f} to {highest:,.0f} m, which no ground does. "
+                "Declare the nodata value in the layer's properties, or give the heights in metres."
+            ).format(lowest=lowest, highest=highest)
+        )
 
 
 class Dem:
     """Level 0 is the DEM itself, and each further level has cells twice as wide."""
 
-    def __init__(self, band: Band, unit: HeightUnit, feedback: Feedback) -> None:
-        self.grid, self.ground = band.grid, Ground(band.grid)
-        in_feet = unit == "feet" or (unit == "auto" and re.search(r"ft|f(oo|ee)t", band.label.unit.lower()))
-        self._band, self._scale = band, np.float32(FOOT if in_feet else 1)
+    def __init__(self, band: Band, feedback: Feedback) -> None:
+        self._band, self.grid, self.ground = band, band.grid, Ground(band.grid)
         self.overview_level = max(math.ceil(math.log(self.grid.size / MOST_CELLS_IN_MEMORY, 4)), 0)
         self._levels = [self._read_overview(feedback)]
-        while max(self._levels[-1].shape) > 1:
-            self._levels.append(_halved(self._levels[-1]))
-        self._check_heights()
+        self._growing = threading.Lock()
+        check_heights(band, self.lowest, self.highest)
         crs = self.grid.crs
-        if unit == "auto" and not band.label.unit and not is_geographic(crs) and metres_per_unit(crs) < 0.5:
+        if not band.label.unit and not is_geographic(crs) and metres_per_unit(crs) < 0.5:
             feedback.warn(
                 tr(
                     "The DEM's CRS is in feet, but the file does not give the unit of its heights. "
@@ -66,24 +89,22 @@ class Dem:
     def read(self, window: Window, level: int = 0) -> Floats:
         """The window counts cells of that level. NaN where there are no data, also beyond the edge."""
         if level < self.overview_level:
-            return self._from_file(window, level)
-        stored = self._levels[min(level - self.overview_level, len(self._levels) - 1)]
-        return array_reader(stored[None])(window)[0]
+            return _reduced(self._from_file(window, level), level)
+        with self._growing:
+            while len(self._levels) <= level - self.overview_level:
+                self._levels.append(_halved(self._levels[-1]))
+        return array_reader(self._levels[level - self.overview_level][None])(window)[0]
 
     def _from_file(self, window: Window, level: int) -> Floats:
-        return _reduced(self._in_metres(Window(*(cells << level for cells in window))), level)
-
-    def _in_metres(self, window: Window) -> Floats:
-        heights = read_window([self._band], window)[0]
-        heights *= self._scale
-        return heights
+        """The DEM's own cells under a window of that level."""
+        return read_window([self._band], Window(*(cells << level for cells in window)))[0]
 
     def _read_overview(self, feedback: Feedback) -> Floats:
         level, grid = self.overview_level, self.grid_at(self.overview_level)
         overview = np.empty(grid.shape, np.float32)
 
         def read(window: Window) -> tuple[float, float]:
-            heights = self._in_metres(Window(*(cells << level for cells in window)))
+            heights = self._from_file(window, level)
             overview[window.slices] = _reduced(heights, level)
             return np.fmin.reduce(heights, axis=None), np.fmax.reduce(heights, axis=None)
 
@@ -91,21 +112,6 @@ class Dem:
         lows, highs = zip(*in_parallel(read, windows, feedback))
         self.lowest, self.highest = float(np.fmin.reduce(lows)), float(np.fmax.reduce(highs))
         return overview
-
-    def _check_heights(self) -> None:
-        if math.isnan(self.lowest):
-            raise InputError(
-                tr("The DEM {path} holds only nodata. Check its nodata value, or choose another.").format(
-                    path=self._band.path
-                )
-            )
-        if self.lowest < _DEEPEST or self.highest > _HIGHEST:
-            raise InputError(
-                tr(
-                    "The DEM's heights run from {lowest:,.0f} to {highest:,.0f} m, which no ground does. "
-                    "Set the unit of heights, or declare the nodata value in the layer's properties."
-                ).format(lowest=self.lowest, highest=self.highest)
-            )
 
 
 def grown(window: Window, cells: int) -> Window:

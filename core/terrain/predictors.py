@@ -48,7 +48,7 @@ def terrain_predictors(
     feedback: Feedback = SILENT,
 ) -> None:
     """Compute on the DEM's cells, and average to those of `grid_file` or of `cell_size` metres if given."""
-    band = open_heights(dem_file)
+    band = open_heights(dem_file, unit)
     grid = _result_grid(band.grid, grid_file, cell_size)
     solar = solar_recipes(sunshine) if "irradiation" in predictors else []
     check_size(grid, len(predictors) + len(solar))
@@ -58,7 +58,7 @@ def terrain_predictors(
         from .wetness import check_routable
 
         check_routable(band.grid)
-    dem = Dem(band, unit, feedback.part(0, 0.05))
+    dem = Dem(band, feedback.part(0, 0.05))
     prepared = 0.05 if "wetness" not in predictors else 0.3 if solar else 0.8
 
     recipes: list[Recipe] = []

@@ -14,6 +14,7 @@ from ..data.places import Cells, Places
 from ..data.raster_files import Band
 from ..data.resampling import array_reader, at_positions, resample
 from ..data.stack import read_bands
+from .dem import check_heights
 from .sea import find_sea
 
 _MOST_CELLS = 2_000_000
@@ -71,6 +72,7 @@ class Surroundings:
     def __init__(self, dem: Band) -> None:
         grid = reduced_grid(dem.grid)
         heights = read_bands([dem], grid)[0]
+        check_heights(dem, np.fmin.reduce(heights, axis=None), np.fmax.reduce(heights, axis=None))
         sea = find_sea(heights, grid)
         self.sea = Layer(grid, np.where(sea | np.isfinite(heights), sea, np.nan).astype(np.float32))
         """1 on the sea, 0 on land, NaN where the DEM does not tell."""

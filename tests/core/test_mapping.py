@@ -4,14 +4,17 @@ from datetime import date
 
 import numpy as np
 import pytest
+from osgeo import gdal
 
 from thermoscape.core.data.grid import Grid
 from thermoscape.core.data.intervals import Interval
 from thermoscape.core.data.stations import read_stations
 from thermoscape.core.errors import Cancelled, InputError
 from thermoscape.core.feedback import Feedback
+from thermoscape.core.mapping.catalogue import make_method
 from thermoscape.core.mapping.job import map_stations
 from thermoscape.core.validation.folds import station_folds
+from thermoscape.core.variable import Variable
 from thermoscape.tests.support import COLORADO, make_samples, read_tif, utm_grid, write_tif
 
 GRID = utm_grid(300, 60, 500)
@@ -78,6 +81,27 @@ def test_feet_are_noticed(tmp_path, dem):
     assert any("feet" in note for note in feet.held_out.samples.notes)
     with pytest.raises(InputError, match="DEM seems to be in feet"):
         map_stations(stations(unit=0.3048), dem, tmp_path / "t.tif")
+
+
+def test_a_dem_that_says_it_is_in_feet_gives_the_same_maps(tmp_path, dem):
+    map_stations(stations(), dem, tmp_path / "metres.tif")
+    with gdal.Translate(str(tmp_path / "dem_ft.tif"), str(dem)) as file:
+        file.WriteArray(np.where(file.ReadAsArray() < 0, -9999, HEIGHTS / 0.3048))
+        file.GetRasterBand(1).SetUnitType("ft")
+    map_stations(stations(), tmp_path / "dem_ft.tif", tmp_path / "feet.tif")
+    np.testing.assert_allclose(bands(tmp_path / "feet.tif"), bands(tmp_path / "metres.tif"), atol=0.01)
+
+
+def test_a_dem_with_an_unknown_fill_value_is_refused(tmp_path, dem):
+    with gdal.Translate(str(tmp_path / "filled.tif"), str(dem)) as file:
+        file.GetRasterBand(1).WriteArray(np.full((3, 3), 9999))
+    with pytest.raises(InputError, match="9,999 m, which no ground does"):
+        map_stations(stations(), tmp_path / "filled.tif", tmp_path / "t.tif")
+
+
+def test_an_unknown_method_is_refused():
+    with pytest.raises(InputError, match=r"no method 'kriging'.*ordinary kriging"):
+        make_method("kriging", Variable.TEMPERATURE)
 
 
 def test_coarser_cells_another_crs_and_chosen_dates(tmp_path, dem):
