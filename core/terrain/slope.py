@@ -12,14 +12,22 @@ from .patch import Patch, ground_steps, once_per_patch
 def rise_per_cell(patch: Patch) -> Floats:
     """Metres gained to the next column and to the next row, shape (2, rows, columns)."""
     heights = patch.dem.read(grown(patch.window, 1))
-    return np.nan_to_num(np.array([_rise_across(heights), _rise_across(heights.T).T]), copy=False)
+    rise = np.empty((2, *patch.heights.shape), np.float32)
+    _rise_across(heights, rise[0])
+    _rise_across(heights.T, rise[1].T)
+    return rise
 
 
-def _rise_across(heights: Floats) -> Floats:
-    """Horn's weights are a mean of differences between neighbours, so missing ones can be left out."""
-    step = np.diff(heights, axis=1)
-    above, level, below = step[:-2], step[1:-1], step[2:]
-    return known_mean([row[:, side] for row in (above, level, level, below) for side in np.s_[:-1, 1:]])
+def _rise_across(heights: Floats, out: Floats) -> None:
+    across = heights[:, 2:] - heights[:, :-2]
+    pairs = across[:-1] + across[1:]
+    np.add(pairs[:-1], pairs[1:], out=out)
+    out *= np.float32(1 / 8)
+    if (gaps := np.isnan(out)).any():
+        # Horn's weights are a mean of differences between neighbours, so missing ones can be left out.
+        step = np.diff(heights, axis=1)
+        rows = step[:-2], step[1:-1], step[1:-1], step[2:]
+        out[gaps] = np.nan_to_num(known_mean([row[:, side][gaps] for row in rows for side in np.s_[:-1, 1:]]))
 
 
 @once_per_patch
@@ -49,7 +57,7 @@ def facing(patch: Patch, on_map: bool) -> Floats:
 def aspect(sine_and_cosine: Floats, grid: Grid) -> Floats:
     """Degrees clockwise from north. Level ground has none."""
     degrees = np.degrees(np.arctan2(*sine_and_cosine))
-    degrees[degrees < 0] += 360
+    degrees += (degrees < 0) * np.float32(360)
     degrees[degrees == 360] = 0
-    degrees[~sine_and_cosine.any(axis=0)] = np.nan
+    degrees[(sine_and_cosine[0] == 0) & (sine_and_cosine[1] == 0)] = np.nan
     return degrees
