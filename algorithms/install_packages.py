@@ -24,7 +24,7 @@ class InstallPackages(Algorithm):
     )
 
     PACKAGES = p.Text(
-        tr("Packages"), tr("Separated by commas: scikit-learn, xgboost, optuna, torch or numba.")
+        tr("Packages"), tr("Separated by commas: scikit-learn, xgboost, optuna, torch, distributed or numba.")
     )
     INSTALLED = p.Result(tr("What was added, with versions"), text=True)
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from qgis.core import (
     Qgis,
     QgsCoordinateReferenceSystem,
+    QgsProcessingOutputLayerDefinition,
     QgsProcessingOutputNumber,
     QgsProcessingOutputString,
     QgsProcessingParameterBoolean,
@@ -28,6 +29,7 @@ from qgis.core import (
     QgsProcessingParameterRasterLayer,
     QgsProcessingParameterString,
     QgsProcessingParameterVectorDestination,
+    QgsProperty,
 )
 
 from ..core.errors import InputError
@@ -308,6 +310,17 @@ class Destination(Parameter[str]):
 
     def __init__(self, label: str, help: str, *, suggested: bool = False, **options: Any) -> None:
         super().__init__(label, help, createByDefault=suggested or not options.get("optional"), **options)
+
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> str:
+        given = parameters.get(self.name)
+        # Batch mode asks to load skipped outputs too, and would then report each as failed.
+        if (
+            self.optional
+            and isinstance(given, QgsProcessingOutputLayerDefinition)
+            and given.sink == QgsProperty.fromValue("")
+        ):
+            return ""
+        return super().resolve(algorithm, parameters, context)
 
     def files(self, value: str) -> Sequence[str]:
         return [value]

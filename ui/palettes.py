@@ -44,7 +44,7 @@ _RULES = (
     (r"applicab", MARKS),
     (r"(^|_)zones?( |_)", ZONES),
     (r"\[(K|°C|°F)\]", TEMPERATURE),
-    (r"\[(mm|in)\b|precip|rain|prcp|^twi ", RAIN),
+    (r"\[(mm|in)\b|precip|(^|_)rain|prcp|^twi ", RAIN),
     (r"\[Wh?/m²\]", SUNSHINE),
     (r"^(ndvi|evi|savi|vegetation)", VEGETATION),
     (r"^elevation ", ELEVATION),

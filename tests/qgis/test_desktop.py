@@ -19,13 +19,15 @@ from qgis.core import (
     QgsRasterLayer,
     QgsTemporalNavigationObject,
 )
+from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QEventLoop, QSize, Qt, QTimer
-from qgis.PyQt.QtWidgets import QMenu
+from qgis.PyQt.QtWidgets import QMenu, QTextEdit
 
 from thermoscape.core.data.intervals import Interval
 from thermoscape.core.data.labels import Label
 from thermoscape.core.data.raster_writer import RasterOutput, write_raster
 from thermoscape.core.packages import catalogue, location
+from thermoscape.tests.cluster import wait_until
 from thermoscape.tests.support import COLORADO, read_tif, utm_grid
 from thermoscape.tests.wheels import offline, write_wheel
 from thermoscape.ui import palettes
@@ -110,6 +112,34 @@ def test_each_variable_of_a_netcdf_file_is_loaded(run_as_dialog, tmp_path):
     }
 
 
+def test_batch_mode_maps_a_column_for_each_row(desktop, provider, tmp_path, monkeypatch):
+    from processing.gui import Postprocessing
+    from processing.gui.BatchAlgorithmDialog import BatchAlgorithmDialog
+
+    monkeypatch.setattr(Postprocessing, "iface", None)
+    dialog = BatchAlgorithmDialog(provider.algorithm("mapstations").create())
+    panel, columns = dialog.mainWidget(), ["tmax", "tmin"]
+    panel.addRow()
+    panel.checkLoadLayersOnCompletion.setChecked(True)
+    for row, column in enumerate(columns):
+        given = {**STATIONS, "VALUE_FIELD": column, "CELL_SIZE": 40_000, "FOLDS": 2}
+        for name, value in given.items():
+            wrapper = panel.wrappers[row][panel.parameter_to_column[name]]
+            wrapper.setParameterValue(value, dialog.processingContext())
+        cell = panel.tblParameters.cellWidget(row + 1, panel.parameter_to_column["OUTPUT"])
+        cell.setValue(str(tmp_path / f"{column}.tif"))
+    dialog.show()
+    dialog.runAlgorithm()
+    wait_until(lambda: QgsApplication.processEvents() or dialog.runButton().isEnabled())
+    said = dialog.findChild(QTextEdit, "txtLog").toPlainText()
+    sip.delete(dialog)
+    assert said.count("correctly executed") == 2 and "not correctly" not in said, said
+    layers = sorted(QgsProject.instance().mapLayers().values(), key=QgsRasterLayer.source)
+    assert [colours(layer) for layer in layers] == [palettes.TEMPERATURE.colours] * 2
+    warm, cold = (np.array(list(read_tif(layer.source()).values())) for layer in layers)
+    assert len(warm) == 12 and np.nanmin(warm - cold) > 3
+
+
 def stack_layer(path, labels, values):
     write_raster(RasterOutput(path, labels), GRID, np.ones((1, *GRID.shape)) * np.reshape(values, (-1, 1, 1)))
     return QgsRasterLayer(str(path))
@@ -160,6 +190,11 @@ def test_the_menu_styles_the_series_of_the_band_that_is_shown(desktop, tmp_path)
     assert [entry.value for entry in layer.renderer().classes()] == [1, 2, 3]
     ranges = layer.temporalProperties().fixedRangePerBand()
     assert {band: span.begin().date().toPyDate().month for band, span in ranges.items()} == {2: 1, 4: 2}
+
+
+def test_only_the_word_rain_is_coloured_as_rain():
+    found = [palettes.palette_for(Label(name)) for name in ("rainfall", "daily_rain", "terrain", "drainage")]
+    assert found == [palettes.RAIN, palettes.RAIN, palettes.OTHER, palettes.OTHER]
 
 
 @pytest.mark.parametrize("value", [np.nan, 5])

@@ -1,6 +1,8 @@
 """Every algorithm under cancel, a full disk and wrong destinations, in a folder with spaces and accents."""
 
 import shutil
+import signal
+import subprocess
 import zlib
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -11,6 +13,7 @@ import pytest
 from qgis.core import QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
 
 from thermoscape.algorithms.parameters import Destination
+from thermoscape.tests.cluster import wait_until
 from thermoscape.tests.every_algorithm import NAMES, inputs_for, make_inputs
 from thermoscape.tests.support import full_disk, read_tif
 
@@ -181,3 +184,15 @@ def test_a_format_that_cannot_be_written_is_refused_before_any_work(provider, fi
             start(algorithm, {**given, name: path}, watch := CancelAt())
         assert next(watch.checks) == 0
     assert not contents(tmp_path)
+
+
+def test_ctrl_c_stops_qgis_process(files, headless, tmp_path):
+    """With --json, QGIS itself never looks for the signal."""
+    (output := tmp_path / "a.tif").write_text("earlier")
+    command = ["qgis_process", "--json", "run", "thermoscape:idw", "--", f"OUTPUT={output}", "CELL_SIZE=5"]
+    command += [f"STATIONS={files['STATIONS']}", "VALUE_FIELD=t", f"GRID={files['DEM']}"]
+    with subprocess.Popen(command, env=headless, stderr=subprocess.PIPE, text=True) as running:
+        wait_until(lambda: running.poll() is not None or any(tmp_path.glob(".*/a.tif")))
+        running.send_signal(signal.SIGINT)
+        assert "Cancelled" in running.communicate()[1]
+    assert running.returncode and contents(tmp_path) == {"a.tif": zlib.crc32(b"earlier")}
