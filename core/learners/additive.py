@@ -8,7 +8,7 @@ import numpy as np
 
 from ..data.arrays import Floats, Integers
 from ..feedback import Feedback
-from .learner import Learner, Origin, Regressor, in_pieces, setting
+from .learner import Check, Learner, Origin, Regressor, in_pieces, setting
 
 # The four uniform cubic B-splines on one segment (columns), by power of the position in it (rows).
 _CUBICS = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
@@ -24,7 +24,7 @@ class Curves(Regressor):
     weights: Floats
     """Shape (predictors, segments + 3): the coefficients of the B-splines."""
 
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         segments = self.weights.shape[1] - 3
         powers = _CUBICS @ np.lib.stride_tricks.sliding_window_view(self.weights, segments, axis=1)
         before = (powers[:, 0, 0] - powers[:, 1, 0], powers[:, 1, 0])
@@ -43,7 +43,7 @@ class Curves(Regressor):
                 found += a.take(piece)
             return found
 
-        return in_pieces(total, x, _ROWS_AT_ONCE)
+        return in_pieces(total, x, _ROWS_AT_ONCE, check)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from ..method import Model, Prediction
 from ..spatial.distances import squared_distances
 from ..validation.folds import sites
 from .features import Features, lonlat
-from .learner import Regressor, in_pieces, some_rows, standardisation
+from .learner import Check, Regressor, in_pieces, some_rows, standardisation
 from .model import learner_within, unwrapped
 from .trend import Trend
 
@@ -35,14 +35,14 @@ class Nearness(Regressor):
     low: Floats
     high: Floats
 
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         def within(some: Floats) -> Floats:
             squares = squared_distances((some - self.centre) * self.factor, self.points, np.float32)
             return (squares.min(axis=1) <= self.reach**2 + 1e-4) & (
                 (some >= self.low) & (some <= self.high)
             ).all(axis=1)
 
-        return in_pieces(within, x, max(262_144 // len(self.points), 256))
+        return in_pieces(within, x, max(262_144 // len(self.points), 256), check)
 
 
 @dataclass(frozen=True)

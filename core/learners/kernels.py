@@ -11,7 +11,7 @@ from ..data.arrays import Floats
 from ..errors import require
 from ..feedback import Feedback
 from ..translation import tr
-from .learner import Learner, Origin, Regressor, in_pieces, setting, some_rows
+from .learner import Check, Learner, Origin, Regressor, in_pieces, setting, some_rows
 
 _PAIRS_AT_ONCE = 131_072
 _ROWS_FOR_SVR = 4000
@@ -37,12 +37,12 @@ class KernelSum(Regressor):
     """The variance before that."""
     noise: float = 0.0
 
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         weights = self.weights.astype(np.float32)
         rows = _PAIRS_AT_ONCE // max(len(weights), 16)
-        return self.offset + in_pieces(lambda some: self._kernels(some) @ weights, x, rows)
+        return self.offset + in_pieces(lambda some: self._kernels(some) @ weights, x, rows, check)
 
-    def spread(self, x: Floats) -> Floats | None:
+    def spread(self, x: Floats, check: Check = bool) -> Floats | None:
         if (explained := self.explained) is None:
             return None
 
@@ -53,7 +53,7 @@ class KernelSum(Regressor):
                 total += np.einsum("ij,ij->i", parts, parts)
             return total
 
-        return np.sqrt(np.maximum(self.signal - in_pieces(removed, x, 512), 0) + self.noise)
+        return np.sqrt(np.maximum(self.signal - in_pieces(removed, x, 512, check), 0) + self.noise)
 
     @cached_property
     def _exponents(self) -> Floats:
@@ -164,10 +164,23 @@ class GaussianRegression(Learner):
         # The directions that the rows hardly see remove next to no variance, but would cost as much time.
         shares = seen / (seen + 1 / ratio)
         needed = np.cumsum(seen * shares) > min(0.0002 * len(y) / ratio, seen[-1] * shares[-1] / 2)
-        explained = np.linalg.qr((basis * np.sqrt(signal * shares))[:, needed].T)[1].T
+        noise = 1 / _variance_at_new_sites(z, ratio, origin)
+        explained = np.linalg.qr((basis * np.sqrt(ratio * noise * shares))[:, needed].T)[1].T
         return KernelSum(
-            stretch, centres, weights, 0.0, np.ascontiguousarray(explained, np.float32), signal, noise
+            stretch, centres, weights, 0.0, np.ascontiguousarray(explained, np.float32), ratio * noise, noise
         )
+
+
+def _variance_at_new_sites(z: Floats, ratio: float, origin: Origin | None) -> float:
+    """The usual one, over the noise's: the unit of the spread.
+
+    Errors in folds set the spread's scale, and each fold's kernel has a signal and a noise of its own.
+    """
+    rows = some_rows(len(z), _ROWS_FOR_LIKELIHOOD)
+    inverse = np.linalg.inv(ratio * _gaussian(z[rows], z[rows]) + np.eye(len(rows)))
+    site = origin.site[rows] if origin else rows
+    # The inverse of each site's block is its covariance given the other sites.
+    return float(np.linalg.inv(inverse * (site[:, None] == site)).diagonal().mean())
 
 
 def _gaussian(first: Floats, second: Floats) -> Floats:

@@ -17,6 +17,8 @@ from ..threads import in_parallel
 from ..translation import tr
 
 SEED = 0
+Check = Callable[[], object]
+"""Raises if the user has cancelled. A slow regressor calls it now and then."""
 _PENALTIES = 10.0 ** np.arange(-8, 2.1, 0.25)
 
 
@@ -24,16 +26,12 @@ class Regressor(ABC):
     """A frozen dataclass of arrays. It predicts on one thread, and threads can share it."""
 
     @abstractmethod
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         """One value for each row of `x`, which is finite, of shape (rows, predictors), in either order."""
 
-    def spread(self, x: Floats) -> Floats | None:
+    def spread(self, x: Floats, check: Check = bool) -> Floats | None:
         """The regressor's own standard deviation of a new observation, up to a constant factor."""
         return None
-
-    def is_slow(self) -> bool:
-        """Whether it should get fewer rows at a time, so that cancel is answered promptly."""
-        return False
 
 
 @dataclass(frozen=True)
@@ -108,7 +106,7 @@ class Learner(ABC):
         def validate(fold: Fold) -> tuple[Floats, Floats | None]:
             part = origin.take(fold.train) if origin else None
             fitted = self.fit(x[fold.train], y[fold.train], feedback.worker(), part)
-            return fitted.predict(x[fold.test]), fitted.spread(x[fold.test])
+            return fitted.predict(x[fold.test], feedback.check), fitted.spread(x[fold.test], feedback.check)
 
         values, spread = np.full(len(y), np.nan), np.ones(len(y))
         for done, (found, own) in enumerate(in_parallel(validate, folds, feedback)):
@@ -172,7 +170,7 @@ def parse_settings(text: str) -> dict[str, float]:
 class Constant(Regressor):
     value: float
 
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         return np.full(len(x), self.value)
 
 
@@ -187,16 +185,13 @@ class Standardised(Regressor):
     scale: float
     inner: Regressor
 
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         z = x - self.centre
         z *= self.factor
-        return self.mean + z @ self.slopes + self.scale * self.inner.predict(z).astype(float)
+        return self.mean + z @ self.slopes + self.scale * self.inner.predict(z, check).astype(float)
 
-    def spread(self, x: Floats) -> Floats | None:
-        return self.inner.spread((x - self.centre) * self.factor)
-
-    def is_slow(self) -> bool:
-        return self.inner.is_slow()
+    def spread(self, x: Floats, check: Check = bool) -> Floats | None:
+        return self.inner.spread((x - self.centre) * self.factor, check)
 
 
 def standardisation(x: Floats) -> tuple[Floats, Floats]:
@@ -205,10 +200,11 @@ def standardisation(x: Floats) -> tuple[Floats, Floats]:
     return centre, np.divide(1, sd, out=np.zeros(len(sd)), where=sd > 1e-9 * abs(centre))
 
 
-def in_pieces(compute: Callable[[Floats], Floats], x: Floats, rows: int) -> Floats:
+def in_pieces(compute: Callable[[Floats], Floats], x: Floats, rows: int, check: Check) -> Floats:
     """`compute` on a few rows at a time, so that its temporary arrays stay in the processor's cache."""
     values = np.empty(len(x))
     for first in range(0, len(x), rows):
+        check()
         values[first : first + rows] = compute(x[first : first + rows])
     return values
 

@@ -11,7 +11,7 @@ from ..data.arrays import Floats, Integers
 from ..feedback import Feedback
 from ..method import Fold, Prediction
 from ..translation import tr
-from .learner import Learner, Origin, Regressor, some_rows, standardisation
+from .learner import Check, Learner, Origin, Regressor, some_rows, standardisation
 
 _ROWS_IN_A_BLOCK = 400
 _ROWS_FOR_THE_ERRORS = 1500
@@ -25,10 +25,10 @@ class Plane(Regressor):
     leverage: Floats
     """The squared length of (1, x - centre) times this matrix is the variance of the fit, over the noise's."""
 
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         return x @ self.slopes + self.intercept
 
-    def spread(self, x: Floats) -> Floats:
+    def spread(self, x: Floats, check: Check = bool) -> Floats:
         parts = (x - self.centre) @ self.leverage[1:] + self.leverage[0]
         return np.sqrt(1 + np.einsum("ij,ij->i", parts, parts))
 

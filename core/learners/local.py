@@ -8,18 +8,15 @@ from ..data.arrays import Floats
 from ..feedback import Feedback
 from ..spatial.gwr import JUDGED_ROWS, MOST_NEIGHBOURS, LocalRegression, fit_gwr
 from ..translation import tr
-from .learner import Learner, Origin, Regressor, in_pieces, setting
+from .learner import Check, Learner, Origin, Regressor, in_pieces, setting
 
 
 @dataclass(frozen=True)
 class LocalPlanes(Regressor):
     regression: LocalRegression
 
-    def predict(self, x: Floats) -> Floats:
-        return in_pieces(lambda some: self.regression.predict(some[:, :-3], some[:, -3:]), x, 65_536)
-
-    def is_slow(self) -> bool:
-        return True
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
+        return in_pieces(lambda some: self.regression.predict(some[:, :-3], some[:, -3:]), x, 4096, check)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..feedback import Feedback
-from .learner import Learner, Origin, Regressor, in_pieces, setting
+from .learner import Check, Learner, Origin, Regressor, in_pieces, setting
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class NeighbourMean(Regressor):
     values: Floats
     count: int
 
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         # A search tree loses to one matrix product unless there are many rows for the number of predictors.
         if len(self.points) <= min(12 * 2 ** self.points.shape[1], 5000):
-            return in_pieces(self._by_products, x, max(65_536 // len(self.points), 32))
-        return in_pieces(self._by_tree, x, 262_144 // self.count)
+            return in_pieces(self._by_products, x, max(65_536 // len(self.points), 32), check)
+        return in_pieces(self._by_tree, x, 256, check)
 
     @cached_property
     def _tree(self) -> Any:

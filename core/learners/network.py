@@ -12,7 +12,7 @@ from ..data.arrays import Floats
 from ..errors import require
 from ..feedback import Feedback
 from ..translation import tr
-from .learner import SEED, Learner, Origin, Regressor, in_pieces, setting
+from .learner import SEED, Check, Learner, Origin, Regressor, in_pieces, setting
 
 BATCH = 256
 _STEPS_IN_A_ROUND = 100
@@ -25,7 +25,7 @@ class Layers(Regressor):
     weights: tuple[Floats, ...]
     biases: tuple[Floats, ...]
 
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         def forward(some: Floats) -> Floats:
             signal: Floats = some.astype(np.float32)
             for weights, bias in zip(self.weights[:-1], self.biases):
@@ -34,7 +34,7 @@ class Layers(Regressor):
                 np.tanh(signal, out=signal)
             return signal @ self.weights[-1][:, 0] + self.biases[-1]
 
-        return in_pieces(forward, x, 2048)
+        return in_pieces(forward, x, 2048, check)
 
 
 @dataclass(frozen=True)

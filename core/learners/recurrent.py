@@ -16,7 +16,7 @@ import numpy as np
 from ..data.arrays import Floats
 from ..errors import require
 from ..feedback import Feedback
-from .learner import SEED, Learner, Origin, Regressor, in_pieces, setting
+from .learner import SEED, Check, Learner, Origin, Regressor, in_pieces, setting
 from .network import independent_rows
 
 _BATCH = 192
@@ -34,8 +34,8 @@ class Memory(Regressor):
     """Shape (directions, units)."""
     offset: float
 
-    def predict(self, x: Floats) -> Floats:
-        return self.offset + in_pieces(self._read, x, 1024)
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
+        return self.offset + in_pieces(self._read, x, 1024, check)
 
     def _read(self, x: Floats) -> Floats:
         directions, units = self.output.shape

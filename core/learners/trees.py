@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import import_module
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -13,15 +12,15 @@ import numpy as np
 
 from ..compiled import can_compile, compiled
 from ..data.arrays import Floats, Integers
-from .learner import Regressor
-from .tree_tables import MOST_LEAVES, sum_by_tables
+from .learner import Check, Regressor
+from .tree_bitsets import BitsetTrees
 
 # So many rows, and so many splits, fit a core's cache together.
 _ROWS_AT_ONCE = 32_768
 _SPLITS_AT_ONCE = 16_384
-# Fewer rows times trees do not repay loading a compiled predictor.
-_SMALL_WORK = 500_000
-_ORDERED_BY = 8
+# Fewer rows times trees do not repay preparing the bit sets, or loading numba.
+_SMALL_WORK = 30_000
+_WORK_FOR_NUMBA = 2_000_000
 
 
 class Nodes(NamedTuple):
@@ -99,101 +98,80 @@ class Trees(Regressor):
             weight * value[leaf].astype(float),
         )
 
-    def predict(self, x: Floats) -> Floats:
+    def predict(self, x: Floats, check: Check = bool) -> Floats:
         if x.shape[1] != self.columns:
             raise ValueError(f"{x.shape[1]} predictors were given to trees that have {self.columns}")
         x = np.asarray(x, np.float32)
-        if len(x) * len(self.roots) <= _SMALL_WORK:
+        work = len(x) * len(self.roots)
+        if not work or work <= _SMALL_WORK + len(self.feature) // 2:
             return self.offset + self._descend(x)
-        if can_compile():
-            total = self._compiled
-        elif np.diff(self.bounds).max() < MOST_LEAVES:
-            return self.offset + sum_by_tables(self, x)
-        else:
-            total = self._by_scikit_learn if self._scikit_learn_trees else self._descend
+
+        total = self._compiled if work > _WORK_FOR_NUMBA and can_compile() else self._bitsets.total
         order, values = self._similar_together(x), np.empty(len(x))
         for first in range(0, len(x), _ROWS_AT_ONCE):
             rows = order[first : first + _ROWS_AT_ONCE]
-            values[rows] = total(x[rows])
+            values[rows] = total(x[rows], check)
         return self.offset + values
-
-    def is_slow(self) -> bool:
-        return len(self.feature) > (4_000_000 if can_compile() else 50_000)
 
     @cached_property
     def bounds(self) -> Integers:
         """Where each tree's splits start, and where the last one's end."""
         return np.append(self.roots, len(self.feature))
 
-    @cached_property
-    def _ranges(self) -> list[tuple[int, float, float]]:
-        """The predictors that are split most often, and the range of their thresholds."""
-        step = len(self.feature) // 20_000 + 1
-        feature, threshold = self.feature[::step], self.threshold[::step]
-        uses = np.bincount(feature)
-        often = [int(column) for column in np.argsort(-uses)[:_ORDERED_BY] if uses[column]]
+    def groups(self, splits: int) -> list[tuple[Integers, int]]:
+        """The roots of runs of trees that have about so many splits, each run with its number of them."""
+        firsts = np.unique(self.roots // splits, return_index=True)[1].tolist()
         return [
-            (column, *np.quantile(threshold[feature == column], [0.02, 0.98]).tolist()) for column in often
+            (self.roots[first:end], int(self.bounds[end] - self.bounds[first]))
+            for first, end in pairwise([*firsts, len(self.roots)])
         ]
 
+    @cached_property
+    def _curve(self) -> list[tuple[int, float, float, Integers]]:
+        """Predictors, the range of their thresholds, and the bits of a sort key for 256 steps across it.
+
+        The bits interleave as on a Z curve. Predictors that decide more of a row's path get the higher ones.
+        """
+        visits, node, share = np.zeros(self.columns), self.roots[:100], 1.0
+        while len(node) and share > 1e-4:
+            visits += share * np.bincount(self.feature[node], minlength=self.columns)
+            node, share = self.children[node][self.children[node] >= 0], share / 2
+        worth = (visits[:, None] ** 3 * 2.0 ** np.arange(8)).ravel()
+        column, bit = np.divmod(np.argsort(worth)[-8 * np.count_nonzero(visits) :][-63:], 8)
+        moved = ((np.arange(256, dtype=np.int64)[:, None] >> bit) & 1) << np.arange(len(bit))
+        curve = []
+        for own in np.unique(column).tolist():
+            cuts = self.threshold[self.feature == own]
+            low, high = np.quantile(cuts[:: len(cuts) // 2000 + 1], [0.02, 0.98]).tolist()
+            curve.append((own, low, high, moved[:, column == own].sum(axis=1)))
+        return curve
+
     def _similar_together(self, x: Floats) -> Integers:
-        """The rows along a Z curve through the predictors, so that neighbours mostly take the same path."""
-        bits = np.arange(8, dtype=np.uint64)
-        spaced = (((np.arange(256, dtype=np.uint64)[:, None] >> bits) & 1) << (bits * _ORDERED_BY)).sum(
-            axis=1
-        )
-        key = np.zeros(len(x), np.uint64)
-        for column, low, high in self._ranges:
-            level = (x[:, column].clip(low, high) - low) * (255 / max(high - low, 1e-30))
-            key += key + spaced.take(level.astype(np.uint8))
+        """An order of the rows in which neighbours mostly take the same paths."""
+        key = np.zeros(len(x), np.int64)
+        for column, low, high, bits in self._curve:
+            step = (x[:, column].clip(low, high) - low) * (255 / max(high - low, 1e-30))
+            key |= bits.take(step.astype(np.uint8))
         return np.argsort(key)
 
-    def _compiled(self, x: Floats) -> Floats:
+    def _compiled(self, x: Floats, check: Check) -> Floats:
         from .tree_kernel import LANES, WORDS, add_trees
 
         padded = np.pad(x, ((0, -len(x) % (LANES * WORDS)), (0, 0)), "edge")
         blocks, totals = _aligned(padded.size, np.float32), _aligned(len(padded), np.float64)
         blocks.reshape(-1, self.columns, LANES)[:] = padded.reshape(-1, LANES, self.columns).swapaxes(1, 2)
-        firsts = np.unique(self.roots // _SPLITS_AT_ONCE, return_index=True)[1]
-        for first, end in pairwise([*firsts, len(self.roots)]):
-            splits = int(self.bounds[end] - self.bounds[first])
-            arrays = self.feature, self.threshold, self.children, self.leaves
-            compiled(add_trees)(blocks, totals, self.roots[first:end], splits, *arrays)
+        arrays = self.feature, self.threshold, self.children, self.leaves
+        for roots, splits in self.groups(_SPLITS_AT_ONCE):
+            check()
+            compiled(add_trees)(blocks, totals, roots, splits, *arrays)
         return totals[: len(x)]
 
     @cached_property
-    def _scikit_learn_trees(self) -> list[tuple[Any, Floats]]:
-        """Each tree rebuilt for scikit-learn's predictor, with its nodes' values; none without that package."""
-        try:
-            library = import_module("sklearn.tree._tree")
-        except ImportError:
-            return []
-        rebuilt = []
-        for first, end in pairwise(self.bounds.tolist()):
-            splits, children = end - first, self.children[first:end]
-            nodes = np.zeros(2 * splits + 1, library.NODE_DTYPE)
-            number = children - first
-            number[children < 0] = np.arange(splits, len(nodes))
-            nodes["left_child"] = nodes["right_child"] = -1
-            nodes["left_child"][:splits], nodes["right_child"][:splits] = number.T
-            nodes["feature"][:splits] = self.feature[first:end]
-            nodes["threshold"][:splits] = self.threshold[first:end]
-            values = np.concatenate([np.zeros(splits), self.leaves[~children[children < 0]]])
-            tree = library.Tree(self.columns, np.ones(1, np.intp), 1)
-            tree.__setstate__(
-                {"max_depth": 0, "node_count": len(nodes), "nodes": nodes, "values": values.reshape(-1, 1, 1)}
-            )
-            rebuilt.append((tree, values))
-        return rebuilt
-
-    def _by_scikit_learn(self, x: Floats) -> Floats:
-        x, totals = np.ascontiguousarray(x), np.zeros(len(x))
-        for tree, values in self._scikit_learn_trees:
-            totals += values.take(tree.apply(x))
-        return totals
+    def _bitsets(self) -> BitsetTrees:
+        return BitsetTrees(self)
 
     def _descend(self, x: Floats) -> Floats:
-        """In numpy alone: pairs of a row and a tree, one level at a time."""
+        """For a few rows: pairs of a row and a tree, one level at a time."""
         flat, children, totals = x.ravel(), self.children.ravel(), np.zeros(len(x))
         step = max(2 * _ROWS_AT_ONCE // max(len(x), 1), 1)
         for first in range(0, len(self.roots), step):

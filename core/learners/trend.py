@@ -74,8 +74,6 @@ class Trend:
         regressors = dict(zip(self.keys, self.regressors))
         width = rows(np.zeros(1, int), np.zeros(1, int), None).shape[1]
         step = min(_ROWS_AT_ONCE, _VALUES_AT_ONCE // width)
-        if values.size > step // 4 and self.regressors[0].is_slow():
-            step //= 4
         for key in np.unique(keys[served]).tolist():
             wanted = np.flatnonzero(served & (keys == key))
             for first in range(0, len(wanted) * shape[1], step):
@@ -92,8 +90,8 @@ class Trend:
                 if not (whole := np.isfinite(x).all(axis=1)).all():
                     x, dates, places = x[whole], dates[whole], places[whole]
                 if len(x):
-                    values[dates, places] = regressors[key].predict(x)
-                    if with_spread and (own := regressors[key].spread(x)) is not None:
+                    values[dates, places] = regressors[key].predict(x, block.check)
+                    if with_spread and (own := regressors[key].spread(x, block.check)) is not None:
                         spread[dates, places] = own
         values += self.features.level(block.periods)[:, None]
         return values, spread

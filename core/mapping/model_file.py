@@ -155,12 +155,12 @@ def _decoded(value: Any, archive: zipfile.ZipFile, used: set[str]) -> Any:
     if "interval" in value:
         start, end, normal = value["interval"]
         return Interval(datetime.fromisoformat(start), datetime.fromisoformat(end), bool(normal))
-    if value["form"] not in FORMS:
+    form = FORMS.get(value["form"])
+    if form is None or value["fields"].keys() - {item.name for item in fields(form)}:
         raise _newer(archive.filename)
     members = {name: _decoded(member, archive, used) for name, member in value["fields"].items()}
     if not all(_CRS.fullmatch(members.get(name, "")) for name in _CRS_FIELDS):
         raise ValueError(value["form"])
-    form = FORMS[value["form"]]
     if not all(_is_a(str(item.type), members[item.name]) for item in fields(form) if item.name in members):
         raise ValueError(form)
     return form(**members)

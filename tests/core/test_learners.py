@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from thermoscape.core.errors import Cancelled, InputError, MissingPackage
 from thermoscape.core.feedback import SILENT, Feedback
-from thermoscape.core.learners import trees
+from thermoscape.core.learners import tree_bitsets, trees
 from thermoscape.core.learners.additive import Additive
 from thermoscape.core.learners.boosting import Boosting, XGBoost
 from thermoscape.core.learners.forest import Forest
@@ -50,13 +50,10 @@ def standardised(learner):
     return (learner.fit(X, Y).predict(NEW) - Y.mean()) / Y.std()
 
 
-@pytest.fixture(params=["numba", "tables", "scikit-learn", "numpy"])
+@pytest.fixture(params=["numba", "bit sets", "row by row"])
 def predictor(request, monkeypatch):
-    monkeypatch.setattr(trees, "_SMALL_WORK", 10**12 if request.param == "numpy" else 0)
-    if request.param != "numba":
-        monkeypatch.setattr(trees, "can_compile", lambda: False)
-    if request.param == "scikit-learn":
-        monkeypatch.setattr(trees, "MOST_LEAVES", 0)
+    monkeypatch.setattr(trees, "_SMALL_WORK", 10**12 if request.param == "row by row" else -(10**12))
+    monkeypatch.setattr(trees, "_WORK_FOR_NUMBA", 0 if request.param == "numba" else 10**12)
 
 
 def test_forest_is_scikit_learns(predictor):
@@ -77,6 +74,20 @@ def test_trees_agree_on_ties_stumps_and_any_number_of_rows(predictor, rows, colu
     ]
     joined = trees.Trees.join([trees.Nodes.from_scikit_learn(tree) for tree in grown], columns, 1.0)
     np.testing.assert_allclose(joined.predict(new), sum(tree.predict(new) for tree in grown), atol=1e-12)
+
+
+@pytest.mark.parametrize("leaves", [256, 257, 1500])
+def test_bit_sets_serve_several_batches_and_groups_and_large_trees(monkeypatch, leaves):
+    from sklearn.tree import DecisionTreeRegressor
+
+    monkeypatch.setattr(tree_bitsets, "_SPLITS_AT_ONCE", 300)
+    monkeypatch.setattr(tree_bitsets, "_SETS_AT_ONCE", 300)
+    x, y = simulated(2000)
+    grown = [DecisionTreeRegressor(max_leaf_nodes=most).fit(x, y) for most in (2, 40, leaves, 7, leaves)]
+    joined = trees.Trees.join([trees.Nodes.from_scikit_learn(tree) for tree in grown], 4, 1.0)
+    new = np.vstack([x, NEW, x[:500]]).astype(np.float32)
+    found = tree_bitsets.BitsetTrees(joined).total(new, bool)
+    np.testing.assert_allclose(found, sum(tree.predict(new) for tree in grown), rtol=1e-14)
 
 
 def test_out_of_bag_is_scikit_learns_and_only_used_for_single_rows():
@@ -202,7 +213,14 @@ def test_gaussian_process_and_its_spread_are_scikit_learns():
     kernel = signal * kernels.RBF(lengths) + kernels.WhiteKernel(noise)
     mean, sd = GaussianProcessRegressor(kernel, optimizer=None).fit(Z, T).predict(Z_NEW, return_std=True)
     np.testing.assert_allclose(standardised(learner), mean, atol=0.01)
-    np.testing.assert_allclose(learner.fit(X, Y).spread(NEW), sd, rtol=0.03)
+    shares = learner.fit(X, Y).spread(NEW) / sd
+    np.testing.assert_allclose(shares, shares.mean(), rtol=0.03)
+
+
+@pytest.mark.parametrize("noise", [0.1, 3])
+def test_gaussian_process_spread_has_one_scale_whatever_noise_it_finds(noise):
+    y = Y + np.random.default_rng(0).normal(0, noise, len(Y))
+    assert np.mean(GaussianRegression().fit(X, y).spread(NEW) ** 2) == pytest.approx(1, rel=0.2)
 
 
 def test_network_is_scikit_learns():

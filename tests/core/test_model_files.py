@@ -53,11 +53,10 @@ def test_a_file_tells_its_predictors_ranges_and_scores():
 
 @pytest.mark.parametrize("file", sorted(FOLDER.glob("*.tsm")), ids=lambda file: file.stem)
 def test_earlier_files_predict_as_they_did_without_the_libraries(file, monkeypatch):
-    for package in ("sklearn", "sklearn.tree._tree", "xgboost", "torch"):
+    for package in ("sklearn", "xgboost", "torch"):
         monkeypatch.setitem(sys.modules, package, None)
     monkeypatch.setattr(trees, "can_compile", bool)
-    monkeypatch.setattr(trees, "MOST_LEAVES", 0)
-    monkeypatch.setattr(trees, "_SMALL_WORK", 0)
+    monkeypatch.setattr(trees, "_SMALL_WORK", -(10**12))
     expected = np.loadtxt(file.with_suffix(".txt"))
     np.testing.assert_allclose(predictions(open_model(file)), expected, rtol=1e-4, atol=1e-4)
 
@@ -102,6 +101,7 @@ def with_array(field, edit):
     [
         ("linear", lambda document, _: document.update(version=2), "newer release"),
         ("linear", lambda document, _: document["content"].update(form="a later form"), "newer release"),
+        ("linear", lambda document, _: model_fields(document).update(later=1), "newer release"),
         ("linear", lambda document, _: document.update(format="other"), "damaged"),
         ("linear", lambda document, _: document.update(content=[]), "damaged"),
         ("linear", lambda document, _: model_fields(document).pop("trend"), "damaged"),
