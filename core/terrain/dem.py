@@ -55,7 +55,8 @@ def check_heights(band: Band, lowest: float, highest: float) -> None:
         raise InputError(
             tr(
                 "The DEM's heights run from {lowest:,.0f} to {highest:,.0f} m, which no ground does. "
-                "Declare the nodata value in the layer's properties, or give the heights in metres."
+                "Declare the nodata value in the layer's properties. "
+                "If they are feet, convert them, or set the unit of heights."
             ).format(lowest=lowest, highest=highest)
         )
 
