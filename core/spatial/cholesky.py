@@ -16,43 +16,39 @@ class Cholesky:
     def __init__(self, symmetric: Floats) -> None:
         # LAPACK counts columns first: its lower triangle is the upper one here.
         self._factor = np.array(symmetric, np.float64, order="C")
-        _lapack("dpotrf", b"L", len(self), self._factor, len(self))
+        self.size = len(symmetric)
+        _lapack("dpotrf", b"L", self.size, self._factor, self.size)
         self.log_determinant = 2 * float(np.log(self._factor.diagonal()).sum())
-
-    def __len__(self) -> int:
-        return len(self._factor)
 
     def solve(self, rows: Floats) -> Floats:
         """`rows` times the inverse."""
-        solved, size = np.array(rows, np.float64, order="C"), len(self)
+        solved, size = np.array(rows, np.float64, order="C"), self.size
         _lapack("dpotrs", b"L", size, solved.size // size, self._factor, size, solved, size)
         return solved
 
     def inverse(self) -> Floats:
         half = self._factor.copy()
-        _lapack("dpotri", b"L", len(self), half, len(self))
-        return np.where(np.tri(len(self), dtype=bool), half.T, half)
+        _lapack("dpotri", b"L", self.size, half, self.size)
+        return np.where(np.tri(self.size, dtype=bool), half.T, half)
 
     def whitener(self) -> Floats:
         """The inverse of the lower triangular factor."""
         half = self._factor.copy()
-        _lapack("dtrtri", b"L", b"N", len(self), half, len(self))
+        _lapack("dtrtri", b"L", b"N", self.size, half, self.size)
         return np.tril(half.T)
 
 
 def _lapack(name: str, *arguments: bytes | int | Floats) -> None:
     failed = ctypes.c_int()
-    pointers = [
-        ctypes.byref(ctypes.c_int(one))
-        if isinstance(one, int)
-        else one
-        if isinstance(one, bytes)
-        else one.ctypes.data
-        for one in arguments
-    ]
-    _routine(name, len(pointers) + 1)(*pointers, ctypes.byref(failed))
+    _routine(name, len(arguments) + 1)(*map(_pointer, arguments), ctypes.byref(failed))
     if failed.value:
         raise np.linalg.LinAlgError("The covariance matrix is not positive definite.")
+
+
+def _pointer(argument: bytes | int | Floats) -> object:
+    if isinstance(argument, np.ndarray):
+        return argument.ctypes.data
+    return argument if isinstance(argument, bytes) else ctypes.byref(ctypes.c_int(argument))
 
 
 @cache

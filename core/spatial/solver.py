@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .far_stations import ClusterCovariances
 
 # Beyond this, a triangular inverse for each pattern is faster than numpy's general one for all at once.
-_FEW_MISSING = 20
+_FEW_MISSING = 28
 
 
 class Gaps:
@@ -80,7 +80,7 @@ class Solver:
         """From (dates, stations): each date's weights on the stations' covariances, and its mean."""
         gaps = self.gaps
         values = np.where(gaps.present, values, 0.0)
-        if not gaps.missing.size and 3 * len(values) < len(self._cholesky):
+        if not gaps.missing.size and 3 * len(values) < self._cholesky.size:
             # So few dates are solved in less time than the inverse takes.
             means = values @ self._mean_weights
             return self._cholesky.solve(values - means[:, None]), means
