@@ -86,7 +86,7 @@ def infer_intervals(starts: Iterable[datetime], *, composites: bool = False) -> 
     Stamps on one day of the month are months, and 1 January of several years are years. Other stamps
     are days, or the step if that is shorter. With `composites`, a steady step of several days is the length.
     """
-    stamps = sorted(set(starts))
+    stamps = sorted(dict.fromkeys(starts))
     steps = [later - earlier for earlier, later in pairwise(stamps)]
     if not steps:
         return {stamp: Interval.days(stamp) for stamp in stamps}
