@@ -83,7 +83,7 @@ def _possible(samples: Samples, variable: Variable) -> Booleans:
     if variable is Variable.OTHER:
         return np.ones(len(samples), bool)
     # Above the world's record falls, which grow with about the root of the duration. A stamp's step may be short.
-    hours = np.array([max(period.length / DAY * 24, 1) for period in samples.periods])
+    hours = np.maximum([period.length.total_seconds() / 3600 for period in samples.periods], 1)
     return (samples.value >= 0) & (samples.value <= 500 * np.sqrt(hours)[samples.period])
 
 

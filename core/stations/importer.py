@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,7 @@ from ..data.tables.table import TableFile
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..terrain.dem import open_heights
+from ..threads import interruptibly
 from ..translation import tr
 from ..variable import Variable
 from .aggregation import aggregate
@@ -119,9 +121,8 @@ def import_stations(
         samples, heights, station_flags = compare_with_dem(samples, open_heights(dem))
         elevation = np.where(np.isfinite(samples.stations.elevation), samples.stations.elevation, heights)
         compared = replace(samples, stations=replace(samples.stations, elevation=elevation))
-    flags: Integers = (
-        flag_values(compared, variable, feedback.part(0.55, 0.65)) | station_flags[samples.station]
-    )
+    flags: Integers = flag_values(compared, variable, feedback.part(0.55, 0.65))
+    flags |= station_flags[samples.station]
     flags[read.repeated[wanted]] |= np.uint8(Flag.REPEATED_ROW)
     checked, checked_flags = samples, flags
 
@@ -135,7 +136,8 @@ def import_stations(
         )
     if aggregation.step:
         statistic = aggregation.statistic or _usual_statistic(variable)
-        samples, flags, completeness = aggregate(samples, flags, replace(aggregation, statistic=statistic))
+        combine = partial(aggregate, samples, flags, replace(aggregation, statistic=statistic))
+        samples, flags, completeness = interruptibly(combine, feedback)
         extra["completeness"] = np.round(completeness.astype(float), 3)
 
     written, texts = _with_flags(samples, flags)

@@ -34,6 +34,7 @@ def at_moment(
         )
     series = Series.of(samples, flags)
     local = series.start + _clock_to_local(samples, timing)[series.station]
+    feedback.check()
     days = series.take(first := run_starts(series.record, local // SECONDS_A_DAY))
     days = replace(days, start=local[first] // SECONDS_A_DAY * SECONDS_A_DAY)
     if view_times is None:
@@ -44,6 +45,7 @@ def at_moment(
         days.start + np.round(np.nan_to_num(hour) * 3600).astype(np.int64) - (local - series.start)[first]
     )
 
+    feedback.check()
     # One axis for all stations, each far from the next.
     axis, wanted = (
         series.start + (series.record.astype(np.int64) << 40),

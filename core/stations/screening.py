@@ -168,8 +168,8 @@ class ScreenedModel(Model):
     def predict(self, block: Block, *, with_sd: bool = True) -> Prediction:
         return self.model.predict(block, with_sd=with_sd)
 
-    def predict_rows(self, samples: Samples, rows: Integers) -> Prediction:
-        return self.model.predict_rows(samples, rows)
+    def predict_rows(self, samples: Samples, rows: Integers, feedback: Feedback = SILENT) -> Prediction:
+        return self.model.predict_rows(samples, rows, feedback)
 
 
 @dataclass(frozen=True)

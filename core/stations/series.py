@@ -13,6 +13,7 @@ from ..data.intervals import Interval
 from ..data.samples import Samples
 
 SECONDS_A_DAY = 86_400
+_EPOCH = datetime(1970, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,11 @@ class Series:
 
     @classmethod
     def of(cls, samples: Samples, flags: Integers) -> Series:
-        edges = np.array([(period.start, period.end) for period in samples.periods], "M8[s]").astype(np.int64)
+        # Several times as fast as numpy's own conversion of dates.
+        seconds = [
+            (edge - _EPOCH).total_seconds() for one in samples.periods for edge in (one.start, one.end)
+        ]
+        edges = np.array(seconds, np.int64).reshape(-1, 2)
         ids = samples.stations.ids
         return cls(
             np.cumsum(np.append(False, ids[1:] != ids[:-1]), dtype=np.int32)[samples.station],

@@ -281,6 +281,10 @@ def test_numbers(read, cells, expected):
         ("id,x,y,t\nA,622940,212500,1", {"crs": "EPSG:2056"}, "not in the stated CRS"),
         ("id,lon,lat,t\nA,15,45,1\nB,15,455,1", {}, "Row 3"),
         ("id,lon,lat,t\nA,15°70',45,1", {}, "not a coordinate"),
+        ("id,lon,lat,t\nA,3.75-,45,1", {}, "not a coordinate"),
+        ("id,lon,lat,t\nA,-3.75E,45,1", {}, "not a coordinate"),
+        ("id,lon,lat,t\nA,3.5 45,45,1", {}, "not a coordinate"),
+        ("id,lon,lat,t\nA,45N,15E,1", {}, "swapped"),
         ("id,lon,lat,t\nA,3°10'O,45,1", {}, "west or east"),
         ("id,a,b,t\nA,15,45,1", {}, "X_FIELD"),
         ("id,lon,lat,u\nA,15,45,1", {}, "no column 't'. Choose one of: id, lon, lat, u"),
@@ -378,6 +382,13 @@ def test_projected_columns_are_taken_when_their_crs_is_given(read):
 @pytest.mark.parametrize(("name", "lon"), [("longitud", -3.5), ("Länge", 3.5)])
 def test_the_letter_o_follows_the_language(read, name, lon):
     assert read(f"{name},lat,t\n3°30'O,-0°30',1").stations.places.lonlat == ([lon], [-0.5])
+
+
+@pytest.mark.parametrize(
+    ("cell", "lat"), [("45d30m36s", 45.51), ("45d30m36sS", -45.51), ("45-30-36S", -45.51)]
+)
+def test_a_letter_for_seconds_is_no_hemisphere(read, cell, lat):
+    assert read(f"lon,lat,t\n1,{cell},1").stations.places.lonlat[1] == pytest.approx([lat])
 
 
 def test_tables_separated_by_spaces(read):

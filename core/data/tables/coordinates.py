@@ -27,22 +27,27 @@ _NO_COORDINATE = (-999, -999.9, -999.99, -9999, -9999.9, -99999)
 _LON_MARGIN, _LAT_MARGIN = 16, 6
 
 
-def parse_coordinates(column: Column, mark: str, *, angles: bool) -> tuple[Floats, Booleans]:
+def parse_coordinates(column: Column, mark: str, axis: str, *, angles: bool) -> tuple[Floats, Booleans]:
     """For each of the column's texts, as `parse_numbers` does."""
     texts = [text.replace(",", ".") for text in column.texts] if angles else column.texts
     values, unreadable = parse_numbers(texts, "." if angles else mark)
     if angles:
-        found = {
-            at: form for at in np.flatnonzero(unreadable) if (form := _ANGLE.fullmatch(texts[at].upper()))
-        }
-        west = _west_letters(
-            column.name, {form[side] for form in found.values() for side in ("before", "after")}
-        )
+        found = {at: form for at in np.flatnonzero(unreadable) if (form := _angle_form(texts[at]))}
+        letters = {form[side] for form in found.values() for side in ("before", "after")}
+        own, other = ({*"EWO"}, {*"NS"}) if axis == "x" else ({*"NS"}, {*"EWO"})
+        if letters & other and not letters & own:
+            raise _swapped(tr("'{column}' has the letters of the other").format(column=column.name))
+        west = _west_letters(column.name, letters)
         for at, form in found.items():
             values[at] = _angle(form, west)
             unreadable[at] = np.isnan(values[at])
     values[np.isin(values, _NO_COORDINATE)] = np.nan
     return values, unreadable
+
+
+def _angle_form(text: str) -> re.Match[str] | None:
+    """A last dash may be a minus sign, and the s of 45d30m15s is no hemisphere."""
+    return None if text.endswith("-") else _ANGLE.fullmatch(re.sub(r"(m *[\d.]+)s", r'\1"', text).upper())
 
 
 def _west_letters(name: str, letters: set[str]) -> str:
@@ -65,9 +70,12 @@ def _angle(found: re.Match[str], west: str) -> float:
         rest = parts[0][cut:]
         parts = [parts[0][:cut], *((rest[:2], rest[2:]) if whole > 5 else (rest, "0"))]
     degrees, minutes, seconds = map(float, parts)
-    if max(minutes, seconds) > 60:
+    signs = {found["before"], found["after"]} - {None}
+    negative = signs & {*f"-−S{west}"}
+    # Such as 3.5 45, and -3°E.
+    contradictory = (degrees % 1 and minutes) or (negative and signs - negative)
+    if max(minutes, seconds) > 60 or contradictory:
         return np.nan
-    negative = {found["before"], found["after"]} & {*f"-−S{west}"}
     return (-1 if negative else 1) * (degrees + minutes / 60 + seconds / 3600)
 
 

@@ -45,6 +45,7 @@ _CLOCK = re.compile(
 )
 _PACKED_CLOCK = re.compile(r"(\d{8}|\d{4}-\d\d-\d\d(?=[T ]))[T ]?(\d\d):?(\d\d)?(\d\d)?(Z?)")
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_FULL_DAY = re.compile(r"\d{4}[-/]\d\d[-/]\d\d|\d\d[-/.]\d\d[-/.]\d{4}")
 _SERIAL = re.compile(r"(\d{5})(?:[.,](\d+))?")
 _SPREADSHEET_ORIGIN = date(1899, 12, 30)
 _YEARS = range(1600, 2301)
@@ -68,8 +69,19 @@ def month_number(text: str) -> int | None:
 
 def split_clock(text: str) -> tuple[str, Clock | None]:
     """The date's text, and the time that followed it. An impossible time stays in the text."""
-    if _ISO_DAY.fullmatch(text):
-        return text, None
+    if _FULL_DAY.match(text) and (len(text) == 10 or _clock_after_day(text[10:])):
+        return text[:10], _clock_after_day(text[10:])
+    return _split_clock(text)
+
+
+@lru_cache(maxsize=2048)
+def _clock_after_day(rest: str) -> Clock | None:
+    """A long series has the same few times on every day."""
+    day, clock = _split_clock(f"2000-01-01{rest}")
+    return clock if day == "2000-01-01" else None
+
+
+def _split_clock(text: str) -> tuple[str, Clock | None]:
     if packed := _PACKED_CLOCK.fullmatch(text):
         text = f"{packed[1]} {packed[2]}:{packed[3] or '00'}:{packed[4] or '00'}{packed[5]}"
     elif (serial := _SERIAL.fullmatch(text)) and serial[2]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from statistics import median
 from typing import NamedTuple
 
@@ -44,13 +45,20 @@ def find_header(rows: Sequence[Sequence[str]], wanted: str) -> Header | None:
     late = list(filled)[len(filled) // 2 :]
     least = median(filled[at] for at in late) / 2
 
+    @cache
+    def meaning(cell: str) -> tuple[bool, str] | None:
+        """Whether it is the name wanted, and its role. None for what is no name."""
+        if not 0 < len(cell) < 200 or _FIGURE.fullmatch(cell):
+            return None
+        return bool(wanted) and spelling(wanted) == spelling(cell), role_of(cell)[0]
+
     def merit(at: int) -> tuple[int, ...]:
-        names = [cell for cell in rows[at] if cell and len(cell) < 200 and not _FIGURE.fullmatch(cell)]
+        names = list(filter(None, map(meaning, rows[at])))
         return (
             filled[at] > 1 and least > 0.5,
             filled[at] >= least,
-            bool(wanted) and spelling(wanted) in map(spelling, names),
-            len({role_of(name)[0] for name in names} - {""}),
+            any(is_wanted for is_wanted, _ in names),
+            len({role for _, role in names} - {""}),
             bool(names) and filled[at] >= 1.8 * least,
         )
 

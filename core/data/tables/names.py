@@ -41,6 +41,8 @@ _FILLER = re.compile(
     r"stations?|stn|estacion|site|geo|geogr\w*|dec|decimal|dd|dms|deg|degrees?|grados|wgs|wgs84|etrs89|84|"
     r"m|metres|meters|ft|feet|[ma]+sl|msnm|utc|gmt|local|obs|observation|reported|de|la|of|n|e"
 )
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _BRACKETS = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _UNITS = {
     "°C": r"(?:[°ºo]|deg(?:rees?)?|grad(?:os)?)?[ _]?c(?:elsius)?",
@@ -58,8 +60,9 @@ _UNITS = {
 @lru_cache(maxsize=4096)
 def words(name: str) -> tuple[str, ...]:
     """In lower case and without accents."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return tuple(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).casefold()))
+    if not name.isascii():
+        name = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return tuple(_WORD.findall(_CAMEL_HUMP.sub(" ", name).casefold()))
 
 
 def spelling(name: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -45,13 +46,22 @@ class Times(NamedTuple):
 def period_text(period: Interval) -> str:
     """What our tables write beside the start, so that the interval is read back exactly."""
     start, end = period.start, period.end
-    months = (end.year - start.year) * 12 + end.month - start.month
-    if start.day == 1 and months and (start, end) == _months(start, months):
-        count, unit = (months, "month") if months % 12 else (months // 12, "year")
+    months = start.day == end.day == 1 and (end.year - start.year) * 12 + end.month - start.month
+    if months and (start, end) == _months(start, months):
+        text = _counted(months, "month") if months % 12 else _counted(months // 12, "year")
     else:
-        seconds = round(period.length.total_seconds())
-        count, unit = next((seconds // size, unit) for unit, size in _SECONDS.items() if not seconds % size)
-    return (unit if count == 1 else f"{count} {unit}s") + (" normal" if period.normal else "")
+        text = _length_text(end - start)
+    return f"{text} normal" if period.normal else text
+
+
+@lru_cache(maxsize=64)
+def _length_text(length: timedelta) -> str:
+    seconds = round(length.total_seconds())
+    return next(_counted(seconds // size, unit) for unit, size in _SECONDS.items() if not seconds % size)
+
+
+def _counted(count: int, unit: str) -> str:
+    return unit if count == 1 else f"{count} {unit}s"
 
 
 def _months(start: datetime, count: int) -> tuple[datetime, datetime]:

@@ -71,7 +71,7 @@ def read_positions(frame: Frame) -> Positions:
     for role in "xy":
         column = frame.columns[role]
         angles = not frame.crs or is_geographic(frame.crs)
-        values, unreadable = parse_coordinates(column, frame.decimal_marks[role], angles=angles)
+        values, unreadable = parse_coordinates(column, frame.decimal_marks[role], role, angles=angles)
         refuse_text(
             frame,
             column,

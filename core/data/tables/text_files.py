@@ -42,7 +42,7 @@ def open_text(path: Path, encoding: str, wanted: str, feedback: Feedback) -> Tab
     with _opened(path, encoding) as file:
         lines = list(islice(iter(partial(file.readline, _LONGEST_HEAD), ""), HEAD_ROWS))
     candidates = []
-    for separator in _separators("".join(lines)):
+    for separator in _separators(lines):
         rows = _head(lines, separator)
         header = find_header(rows, wanted)
         if header and not (separator == " " and set(_SEPARATORS) & set("".join(header.names))):
@@ -70,12 +70,16 @@ def open_text(path: Path, encoding: str, wanted: str, feedback: Feedback) -> Tab
     )
 
 
-def _separators(head: str) -> list[str]:
-    """Those worth trying. All that do not occur give the same single column."""
-    if stated := re.match(r'"?sep=([^\r\n"])', head):
-        return [stated[1]]
-    absent = [separator for separator in _SEPARATORS if separator not in head]
-    return [separator for separator in f"{_SEPARATORS} " if separator not in absent[1:]]
+def _separators(lines: Sequence[str]) -> Sequence[str]:
+    """Those worth trying. One that splits few lines matters only in a table of one column."""
+    if lines and (stated := re.match(r'"?sep=([^\r\n"])', lines[0])):
+        return stated[1]
+    filled = sum(not line.isspace() for line in lines)
+    rare = [each for each in _SEPARATORS if 4 * sum(each in line for line in lines) < filled]
+    # With decimal commas, a single column has a comma in most lines.
+    if {*rare, ","} == {*_SEPARATORS}:
+        rare = [each for each in rare if not any(each in line for line in lines)][1:]
+    return [each for each in f"{_SEPARATORS} " if each not in rare]
 
 
 def _encoding(path: Path, feedback: Feedback) -> str:
