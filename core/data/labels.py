@@ -12,9 +12,11 @@ from .intervals import UNDATED, Interval
 
 _YEAR = r"(?P<year>(?:18|19|20|21)\d\d)"
 _TIME = r"(?:T(?P<hour>\d\d):?(?P<minute>\d\d)(?::?\d\d)?Z?)?"
+# As in "cover_2018_100m", whose 100 is no day of the year.
+_NO_CELL_SIZE = r"(?!\d|(?i:k?m|deg|min|arcsec|arcmin)(?![A-Za-z]))"
 # Most telling first. A year alone is no date: it is as likely the edition of a static layer.
 _DATE_FORMS = [
-    re.compile(rf"(?<!\d){form}(?!\d)")
+    re.compile(rf"(?<!\d){form}{_NO_CELL_SIZE}")
     for form in (
         rf"(?<![A-Za-z])(?:A|doy){_YEAR}(?P<ordinal>\d{{3}})(?:\d{{6}})?",
         rf"{_YEAR}(?P<mark>[-_.]?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d){_TIME}",
