@@ -7,6 +7,7 @@ after applying it. So the numbers are looked at.
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from .raster_files import Band, opened
 ZERO_CELSIUS = 273.15
 _SAMPLE_SIDE = 512
 _ENOUGH = 2000
+_QUANTILES = 512
 # Numbers that exports use for missing cells, declared or not.
 _COMMON_FILLS = (-9999, -32768, 32767, 65535)
 # Where kelvin, and degrees Celsius, land when multiplied by 0.02 once too often.
@@ -75,8 +77,10 @@ def like_twice_scaled(celsius: Floats) -> bool:
 
 def like_tenths(band: Band, values: Floats) -> bool:
     """Whether values of the size of kelvin are more likely whole tenths of a degree Celsius."""
-    low, high = np.percentile(values, [10, 90])
-    return band.integer and band.scale == 1 and bool(high - low > 35 or low < 230 or high > 340)
+    if not band.integer or band.scale != 1:
+        return False
+    low, high = np.sort(values)[[len(values) // 10, -1 - len(values) // 10]]
+    return bool(high - low > 35 or low < 230 or high > 340)
 
 
 def is_rounded(values: Floats) -> bool:
@@ -164,9 +168,7 @@ def _unexplained(band: Band, numbers: Floats, encoding: Encoding) -> InputError:
     )
 
 
-def sample_numbers(
-    series: Sequence[Band], encoding: Encoding, check: Callable[[], object] = bool
-) -> list[Floats]:
+def sample_numbers(series: Sequence[Band], encoding: Encoding, check: Callable[[], object]) -> list[Floats]:
     """Some of each band's stored numbers, without fill values. Bands of one file share a sample."""
     by_file = defaultdict(list)
     for band in series:
@@ -187,16 +189,17 @@ def _sample(bands: Sequence[Band], encoding: Encoding, check: Callable[[], objec
     )
     found = np.empty(0)
     with opened(bands[0].path) as dataset:
-        for band in bands:
-            for row, column, height, width in windows:
-                check()
-                numbers = dataset.GetRasterBand(band.number).ReadAsArray(column, row, width, height).ravel()
-                numbers = numbers[(numbers != 0) & (numbers > -1e20) & (numbers < 1e20)]
-                numbers = numbers[~np.isin(numbers, band.fill)]
-                numbers = numbers[:: max(len(numbers) // (8 * _ENOUGH), 1)].astype(float)
-                for fill in set(fills):
-                    numbers = numbers[abs(numbers - fill) > abs(fill) * 1e-6]
-                found = np.concatenate([found, numbers])
-                if len(found) >= _ENOUGH:
-                    return found[:: len(found) // _ENOUGH]
-    return found
+        for band, (row, column, height, width) in product(bands, windows):
+            check()
+            numbers = dataset.GetRasterBand(band.number).ReadAsArray(column, row, width, height).ravel()
+            numbers = numbers[(numbers != 0) & (numbers > -1e20) & (numbers < 1e20)]
+            numbers = numbers[~np.isin(numbers, band.fill)]
+            numbers = numbers[:: max(len(numbers) // (8 * _ENOUGH), 1)].astype(float)
+            for fill in set(fills):
+                numbers = numbers[abs(numbers - fill) > abs(fill) * 1e-6]
+            found = np.concatenate([found, numbers])
+            if len(found) >= _ENOUGH:
+                break
+    # Quantiles only, since thousands of files each keep theirs.
+    found = np.sort(found[:: max(len(found) // _ENOUGH, 1)])
+    return found[np.linspace(0, len(found) - 1, min(len(found), _QUANTILES), dtype=int)]

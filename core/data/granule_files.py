@@ -4,12 +4,13 @@ import tarfile
 import uuid
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from osgeo import gdal
 
 from ..errors import InputError
+from ..feedback import Feedback
 from ..translation import tr
 from .arrays import Floats
 from .raster_files import layer_name, opened
@@ -81,7 +82,7 @@ def hdf_layers(path: str) -> dict[str, str]:
         return {layer_name(name): name for name, _ in dataset.GetSubDatasets()}
 
 
-def band_by_band(path: str, folder: Path, cancelled: Callable[[], bool]) -> str:
+def band_by_band(path: str, folder: Path, feedback: Feedback) -> str:
     """The file, or a copy in `folder` where reading one band would mean unpacking hundreds."""
     with opened(path) as dataset:
         interleaved = dataset.GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE") == "PIXEL"
@@ -90,8 +91,13 @@ def band_by_band(path: str, folder: Path, cancelled: Callable[[], bool]) -> str:
         copy = folder / uuid.uuid4().hex[:8] / Path(path).name
         copy.parent.mkdir()
         options = ["INTERLEAVE=BAND", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER"]
-        driver = gdal.GetDriverByName("GTiff")
-        driver.CreateCopy(str(copy), dataset, options=options, callback=lambda *_: not cancelled()).Close()
+        try:
+            gdal.GetDriverByName("GTiff").CreateCopy(
+                str(copy), dataset, options=options, callback=lambda *_: not feedback.cancelled()
+            ).Close()
+        finally:
+            # GDAL reports a cancelled copy as a failed one.
+            feedback.check()
         return str(copy)
 
 

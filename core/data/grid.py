@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -21,6 +22,16 @@ class Window(NamedTuple):
     @property
     def slices(self) -> tuple[slice, slice]:
         return slice(self.row, self.row + self.height), slice(self.column, self.column + self.width)
+
+    def relative_to(self, other: Window) -> Window:
+        """Counted from the corner of `other`."""
+        return self._replace(row=self.row - other.row, column=self.column - other.column)
+
+    def shared_with(self, other: Window) -> Window | None:
+        top, left = max(self.row, other.row), max(self.column, other.column)
+        height = min(self.row + self.height, other.row + other.height) - top
+        width = min(self.column + self.width, other.column + other.width) - left
+        return Window(top, left, height, width) if height > 0 and width > 0 else None
 
 
 @dataclass(frozen=True)
@@ -67,6 +78,10 @@ class Grid:
         """The window may reach beyond this grid."""
         left, top = self.left + window.column * self.dx, self.top + window.row * self.dy
         return replace(self, left=left, top=top, width=window.width, height=window.height)
+
+    def clipped(self, window: Window) -> Window | None:
+        """The part of the window that lies on this grid, if any does."""
+        return window.shared_with(Window(0, 0, self.height, self.width))
 
     def padded(self, cells: int) -> Grid:
         return self.part(Window(-cells, -cells, self.height + 2 * cells, self.width + 2 * cells))
@@ -121,6 +136,17 @@ class Grid:
             return None
         return Window(round(corner[0]), round(corner[1]), other.height, other.width)
 
+    def around(self, other: Grid) -> Window:
+        """The least window that holds `other`, which may be in any CRS. It may reach beyond this grid."""
+        outline = other.coarsened(other.width / 20, other.height / 20)
+        corners = replace(
+            outline, left=other.left - outline.dx / 2, top=other.top - outline.dy / 2, width=21, height=21
+        )
+        rows, columns = self.position(*corners.centres(self.crs))
+        top, left = (int(np.floor(np.nanmin(along) + 1e-3)) for along in (rows, columns))
+        bottom, right = (int(np.ceil(np.nanmax(along) - 1e-3)) for along in (rows, columns))
+        return Window(top, left, bottom - top, right - left)
+
     def centres(self, crs: str | None = None) -> tuple[Floats, Floats]:
         """x and y of every cell's centre, in `crs` if given; there, right to a thousandth of a cell."""
         if crs is None or same_crs(crs, self.crs):
@@ -138,6 +164,18 @@ class Grid:
                 return _between(knots[0], step // 2, self.shape), _between(knots[1], step // 2, self.shape)
         x, y = np.meshgrid(self.x, self.y)
         return transform(x, y, self.crs, crs)
+
+
+def union(grids: Iterable[Grid]) -> Grid:
+    """The first grid, continued to cover them all."""
+    first, *others = dict.fromkeys(grids)
+    boxes = [(0, 0, first.height, first.width)]
+    for other in others:
+        row, column, height, width = first.window_of(other) or first.around(other)
+        boxes.append((row, column, row + height, column + width))
+    top, left = np.min(boxes, axis=0)[:2].tolist()
+    bottom, right = np.max(boxes, axis=0)[2:].tolist()
+    return first.part(Window(top, left, bottom - top, right - left))
 
 
 def _between(knots: Floats, step: int, shape: tuple[int, int]) -> Floats:

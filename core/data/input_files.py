@@ -23,7 +23,9 @@ def files_behind(source: str | Path) -> set[str]:
         found.add(name)
         if member := re.match(r"/vsi(?:zip|tar|gzip)/(.+?\.(?:zip|tar\.gz|tar|tgz|gz))(?:/|$)", name, re.I):
             found.add(member[1])
-        if Path(name).suffix.lower() in _SHAPEFILE:
+        if subdataset := re.match(r'(?:NETCDF|HDF\w+)(?::\w+)?:"([^"]+)"', name):
+            unopened.append(subdataset[1])
+        elif Path(name).suffix.lower() in _SHAPEFILE:
             found.update(parts_of(name))
         elif not (name.lower().endswith(_SELF_CONTAINED) and os.path.isfile(name)):
             unopened += _listed_by_gdal(name)

@@ -1,11 +1,15 @@
-"""Keeps files of many bands open during a long read. Opening one takes time in proportion to its bands."""
+"""Reads files of many bands. They are kept open, since opening one takes time in proportion to its bands."""
 
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import product
 
-from osgeo import gdal
+import numpy as np
+from osgeo import gdal, gdal_array
+
+from .grid import Window
 
 _MANY_BANDS = 32
 _MOST_FILES = 32
@@ -44,11 +48,41 @@ def borrowed(path: str, owner: object) -> Iterator[gdal.Dataset]:
     try:
         yield dataset
         if owner is not None and dataset.RasterCount > _MANY_BANDS:
-            # Else GDAL's cache keeps the blocks that were read.
-            dataset.FlushCache()
             with _lock:
                 if kept := _users > 0:
                     _idle.append((owner, path, dataset))
     finally:
         if not kept:
             dataset.Close()
+
+
+def stored_layers(dataset: gdal.Dataset, numbers: Sequence[int], window: Window) -> Iterator[np.ndarray]:
+    """The numbers that these bands store in a window of the file. GDAL's cache keeps none of a long series."""
+    many = dataset.RasterCount > _MANY_BANDS
+    if (
+        many
+        and dataset.GetDriver().ShortName == "GTiff"
+        and dataset.GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE") == "BAND"
+    ):
+        return (_past_the_cache(dataset.GetRasterBand(number), window) for number in numbers)
+    row, column, height, width = window
+    layers = dataset.ReadAsArray(column, row, width, height, band_list=numbers).reshape(-1, height, width)
+    if many:
+        dataset.FlushCache()
+    return iter(layers)
+
+
+def _past_the_cache(band: gdal.Band, window: Window) -> np.ndarray:
+    """Even if GDAL's cache is emptied, glibc loses the room of a block for each band that went through it."""
+    across, down = band.GetBlockSize()
+    layer = np.empty(window[2:], gdal_array.GDALTypeCodeToNumericTypeCode(band.DataType))
+    rows, columns = (
+        range(part.start // size, (part.stop - 1) // size + 1)
+        for part, size in zip(window.slices, (down, across))
+    )
+    for row, column in product(rows, columns):
+        block = Window(row * down, column * across, down, across)
+        if shared := block.shared_with(window):
+            cells = np.frombuffer(band.ReadBlock(column, row), layer.dtype).reshape(down, across)
+            layer[shared.relative_to(window).slices] = cells[shared.relative_to(block).slices]
+    return layer

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -14,6 +15,7 @@ import numpy as np
 from osgeo import gdal
 
 from ..errors import InputError
+from ..feedback import SILENT, Feedback
 from ..translation import tr
 from .arrays import Floats
 from .crs import LONLAT
@@ -22,7 +24,7 @@ from .input_files import full_path
 from .intervals import UNDATED, Interval, infer_intervals
 from .labels import Label, netcdf_time, plain_name, split_date, stored_interval
 from .netcdf import check_name, stored_labels
-from .open_files import borrowed
+from .open_files import borrowed, stored_layers
 
 GDAL_VERSION = gdal.__version__
 # Never data, whether or not the file says so.
@@ -59,8 +61,6 @@ class Band:
     nodata: tuple[tuple[float, float], ...] = ()
     integer: bool = False
     """Whether the file stores whole numbers."""
-    named: bool = True
-    """False where the name is only the file's and the band's number."""
     masked: bool = False
     """Whether the file has a mask or an alpha band."""
     ours: bool = False
@@ -77,6 +77,9 @@ class Band:
     @property
     def when(self) -> Interval:
         return self.label.when
+
+    def renamed(self, name: str) -> Band:
+        return replace(self, label=replace(self.label, name=name))
 
 
 @contextmanager
@@ -118,9 +121,17 @@ def grid_of(dataset: gdal.Dataset, crs: str = "") -> Grid:
     return grid
 
 
-def find_bands(files: Iterable[RasterFile]) -> list[Band]:
-    """Every band, with its name and interval. Where only a start is given, its series' step gives the end."""
-    found = [entry for file in files for entry in _bands_of(file)]
+def find_bands(
+    files: Sequence[RasterFile], feedback: Feedback = SILENT, likely: Collection[str] = ()
+) -> list[Band]:
+    """Every band, with its name and interval. Where only a start is given, its series' step gives the end.
+
+    Of a file with several variables, only the `likely` ones are opened, if it has any of them.
+    """
+    found: list[tuple[Band, datetime | None]] = []
+    for done, file in enumerate(files):
+        feedback.progress(done / len(files))
+        found += _bands_of(file, likely)
     starts = defaultdict(list)
     for band, start in found:
         if start:
@@ -142,22 +153,25 @@ def _variables(dataset: gdal.Dataset) -> list[str]:
     return [path for path, _ in dataset.GetSubDatasets() if not re.search(r"(bnds|bounds)$", path)]
 
 
-def _bands_of(file: RasterFile) -> Iterator[tuple[Band, datetime | None]]:
+def _bands_of(file: RasterFile, likely: Collection[str] = ()) -> Iterator[tuple[Band, datetime | None]]:
     with opened(file.path) as dataset:
         if not dataset.RasterCount:
-            for path in _variables(dataset):
+            variables = _variables(dataset)
+            for path in [path for path in variables if layer_name(path) in likely] or variables:
                 yield from _bands_of(replace(file, path=path))
             return
         grid, metadata = grid_of(dataset, file.crs), dataset.GetMetadata()
-        own_name = Path((dataset.GetFileList() or [file.path])[0]).stem
+        # Asking GDAL has it look for dozens of side-car files.
+        listed = [] if os.path.isfile(file.path) else dataset.GetFileList()
+        own_name = Path((listed or [file.path])[0]).stem
         stored = stored_labels(dataset)
         for number in range(1, dataset.RasterCount + 1):
             source = dataset.GetRasterBand(number)
             if source.GetColorInterpretation() == gdal.GCI_AlphaBand:
                 continue
-            name, when, named = _identify(source, own_name, metadata, dataset.RasterCount)
+            name, when = _identify(source, own_name, metadata, dataset.RasterCount)
             if file.path.startswith(("HDF4_EOS:", "HDF5:")):
-                name, named = layer_name(file.path), True
+                name = layer_name(file.path)
             declared = None if number in file.keep_fill else source.GetNoDataValue()
             band = Band(
                 Label(name, when if isinstance(when, Interval) else UNDATED, source.GetUnitType()),
@@ -169,13 +183,17 @@ def _bands_of(file: RasterFile) -> Iterator[tuple[Band, datetime | None]]:
                 () if declared is None or np.isnan(declared) else (declared,),
                 tuple(file.nodata.get(number, ())),
                 integer="Float" not in gdal.GetDataTypeName(source.DataType),
-                named=named,
                 masked=bool(source.GetMaskFlags() & gdal.GMF_PER_DATASET),
                 ours=source.GetMetadataItem("NAME") is not None,
             )
             if len(stored) == dataset.RasterCount:
-                band, when = replace(band, label=stored[number - 1], named=True, ours=True), None
+                band, when = replace(band, label=stored[number - 1], ours=True), None
             yield band, when if isinstance(when, datetime) else None
+
+
+def file_name(source: str) -> str:
+    """Without its folders, also of an archive's member, or of the file that holds a subdataset."""
+    return re.split(r"[/\\]", source.split('"')[1] if '"' in source else source)[-1]
 
 
 def layer_name(subdataset: str) -> str:
@@ -185,22 +203,22 @@ def layer_name(subdataset: str) -> str:
 
 def _identify(
     band: gdal.Band, file_name: str, file_metadata: Mapping[str, str], count: int
-) -> tuple[str, datetime | Interval | None, bool]:
-    """A band's name and time, and whether the name says what it is."""
+) -> tuple[str, datetime | Interval | None]:
+    """A band's name and time."""
     metadata = band.GetMetadata()
     described, described_when = split_date(band.GetDescription())
     if "NAME" in metadata and described.startswith(split_date(metadata["NAME"])[0]):
-        return plain_name(metadata["NAME"]), stored_interval(metadata), True
+        return plain_name(metadata["NAME"]), stored_interval(metadata)
     stem, file_when = split_date(file_name)
     when = stored_interval(metadata) or described_when or _netcdf_when(metadata, file_metadata)
     if variable := metadata.get("NETCDF_VARNAME", "").removeprefix("Band1"):
         described = described or plain_name(variable)
     generic = _GENERIC_DESCRIPTION.fullmatch(described) and (count == 1 or when or not described.isalpha())
     if not (generic or (count == 1 and stem and described.count("_") >= _MOST_WORDS_IN_A_NAME)):
-        return described, when or file_when, True
+        return described, when or file_when
     if count == 1 or when:
-        return stem or "band", when or file_when, bool(stem)
-    return f"{stem or 'band'}_{band.GetBand()}", file_when, False
+        return stem or "band", when or file_when
+    return f"{stem or 'band'}_{band.GetBand()}", file_when
 
 
 def _netcdf_when(metadata: Mapping[str, str], file_metadata: Mapping[str, str]) -> datetime | None:
@@ -220,15 +238,14 @@ def _netcdf_when(metadata: Mapping[str, str], file_metadata: Mapping[str, str]) 
 def read_window(bands: Sequence[Band], window: Window) -> Floats:
     """Physical values of bands on one grid, as float32; NaN where there are none, also beyond the edge."""
     grid = bands[0].grid
-    row, column = max(window.row, 0), max(window.column, 0)
-    height = min(window.row + window.height, grid.height) - row
-    width = min(window.column + window.width, grid.width) - column
+    shared = grid.clipped(window)
     values = np.empty((len(bands), window.height, window.width), np.float32)
-    if (height, width) != values.shape[1:]:
+    if shared != window:
         values.fill(np.nan)
-    if height <= 0 or width <= 0:
+    if not shared:
         return values
-    inside = Window(row - window.row, column - window.column, height, width).slices
+    row, column, height, width = shared
+    inside = shared.relative_to(window).slices
     by_file = defaultdict(list)
     for index, band in enumerate(bands):
         by_file[band.path].append(index)
@@ -236,14 +253,14 @@ def read_window(bands: Sequence[Band], window: Window) -> Floats:
         # Each look at a file's bands makes a new Grid object, so that tells this file from a later one.
         with opened(path, bands[indices[0]].grid) as dataset:
             numbers = [bands[index].number for index in indices]
-            stored = dataset.ReadAsArray(column, row, width, height, band_list=numbers).reshape(
-                -1, height, width
-            )
-            for index, layer in zip(indices, stored):
+            for index, layer in zip(indices, stored_layers(dataset, numbers, shared)):
                 _to_physical(layer, bands[index], values[index][inside])
-                if bands[index].masked:
-                    mask = dataset.GetRasterBand(bands[index].number).GetMaskBand()
-                    values[index][inside][mask.ReadAsArray(column, row, width, height) == 0] = np.nan
+            if masked := [index for index in indices if bands[index].masked]:
+                mask = dataset.GetRasterBand(bands[masked[0]].number).GetMaskBand()
+                hidden = mask.ReadAsArray(column, row, width, height) == 0
+                mask.FlushCache()
+                for index in masked:
+                    values[index][inside][hidden] = np.nan
     return values
 
 

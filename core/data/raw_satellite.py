@@ -2,16 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import PureWindowsPath
 
 from ..errors import InputError
 from ..translation import tr
 from . import encodings
+from .arrays import Floats
 from .encodings import ZERO_CELSIUS, Encoding, decode, explains, like_tenths, sample_numbers, without_fill
 from .products import code_in, mentions, product_of
-from .raster_files import Band
+from .raster_files import Band, file_name
 
 _END = r"(?:_(?:aid)?\d+)*$"
 # Names that only a product's layers have.
@@ -29,7 +29,7 @@ _COMMON_NAMES = {"lst": encodings.MODIS_LST, "ndvi|evi": encodings.ANY_INDEX}
 _SENTINEL2 = re.compile(r"T\d\d[A-Z]{3}_\d{8}T\d{6}_B(?:\d\d|8A)(?:_\d\dm)?\.jp2$")
 
 
-def in_physical_units(bands: Sequence[Band]) -> list[Band]:
+def in_physical_units(bands: Sequence[Band], check: Callable[[], object]) -> list[Band]:
     """The same bands in the same order. Those that are not satellite layers are left alone."""
     result = list(bands)
     series = defaultdict(list)
@@ -37,16 +37,12 @@ def in_physical_units(bands: Sequence[Band]) -> list[Band]:
         if not band.ours:
             series[band.name].append(index)
     for indices in series.values():
-        for index, band in zip(indices, _scaled([bands[index] for index in indices])):
+        for index, band in zip(indices, _scaled([bands[index] for index in indices], check)):
             result[index] = _with_period(band)
     return result
 
 
-def _file_name(band: Band) -> str:
-    return PureWindowsPath(band.path.split('"')[1] if '"' in band.path else band.path).name
-
-
-def _scaled(series: Sequence[Band]) -> Sequence[Band]:
+def _scaled(series: Sequence[Band], check: Callable[[], object]) -> Sequence[Band]:
     first = series[0]
     if _SENTINEL2.search(first.path):
         raise InputError(
@@ -55,12 +51,12 @@ def _scaled(series: Sequence[Band]) -> Sequence[Band]:
                 "Use Import Sentinel-2 on its folder first."
             ).format(path=first.path)
         )
-    product = product_of(code) if (code := code_in(_file_name(first))) else None
+    product = product_of(code) if (code := code_in(file_name(first.path))) else None
     layers = product.layers if product else ()
     known = [layer.encoding for layer in layers if mentions(first.name, f"(?:{layer.pattern}){_END}")]
     known += [encoding for pattern, encoding in _PRODUCT_LAYERS.items() if re.search(pattern, first.name)]
     if known:
-        samples = sample_numbers(series, known[0])
+        samples = sample_numbers(series, known[0], check)
         decoded = decode(series, known[0], samples)
         if any(band.offset != ZERO_CELSIUS for band, numbers in zip(decoded, samples) if numbers.size):
             return decoded
@@ -71,14 +67,14 @@ def _scaled(series: Sequence[Band]) -> Sequence[Band]:
         ]
     for pattern, encoding in _COMMON_NAMES.items():
         if mentions(first.name, pattern):
-            return _if_unmistakable(series, encoding)
+            return _if_unmistakable(series, encoding, sample_numbers(series, encoding, check))
     # Some products store a divisor where a factor belongs.
     return [replace(band, scale=1e-4) if code and band.scale == 10_000 else band for band in series]
 
 
-def _if_unmistakable(series: Sequence[Band], encoding: Encoding) -> list[Band]:
+def _if_unmistakable(series: Sequence[Band], encoding: Encoding, samples: Sequence[Floats]) -> list[Band]:
     """Values too large or small to be physical in any unit are decoded, or refused. So are all beside kelvin."""
-    result, samples = [], sample_numbers(series, encoding)
+    result = []
     for band, numbers in zip(series, samples):
         values = numbers * band.scale + band.offset
         largest = abs(values).max() if values.size else 1
@@ -99,7 +95,7 @@ def _celsius(band: Band) -> Band:
 
 
 def _with_period(band: Band) -> Band:
-    product = product_of(code_in(_file_name(band)))
+    product = product_of(code_in(file_name(band.path)))
     if not (product and product.days and band.when.dated):
         return band
     # A mean that somebody made of the product keeps the period that its name or its series gives.

@@ -22,13 +22,8 @@ def array_reader(values: Floats) -> Reader:
 
     def read(window: Window) -> Floats:
         out = np.full((len(values), window.height, window.width), np.nan, np.float32)
-        row, column = max(window.row, 0), max(window.column, 0)
-        inside = values[
-            :, row : max(window.row + window.height, 0), column : max(window.column + window.width, 0)
-        ]
-        out[(slice(None), *Window(row - window.row, column - window.column, *inside.shape[1:]).slices)] = (
-            inside
-        )
+        if shared := window.shared_with(Window(0, 0, *values.shape[1:])):
+            out[(..., *shared.relative_to(window).slices)] = values[(..., *shared.slices)]
         return out
 
     return read
@@ -132,8 +127,7 @@ def covering(source: Grid, target: Grid) -> Window | None:
         _span(rows[known].clip(-9, source.height + 9)),
         _span(columns[known].clip(-9, source.width + 9)),
     )
-    top, left, bottom, right = max(top, 0), max(left, 0), min(bottom, source.height), min(right, source.width)
-    return Window(top, left, bottom - top, right - left) if bottom > top and right > left else None
+    return source.clipped(Window(top, left, bottom - top, right - left))
 
 
 def _average(read: Reader, source: Grid, target: Grid) -> Floats:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import InputError
+from ..feedback import SILENT, Feedback
 from ..translation import tr
 from .arrays import Floats
 from .crs import transform
@@ -42,11 +42,12 @@ class Stack:
         self._timelines = {name: Timeline([b.when for b in series]) for name, series in self._series.items()}
 
     @classmethod
-    def open(cls, *sources: Source, need_crs: bool = True) -> Stack:
+    def open(cls, *sources: Source, need_crs: bool = True, feedback: Feedback = SILENT) -> Stack:
         """Bands of one name form a series. Undated bands that share a name are numbered, to stay apart."""
         files = [source if isinstance(source, RasterFile) else RasterFile(str(source)) for source in sources]
         seen: dict[tuple[str, Interval], Band] = {}
-        for band in in_physical_units(find_bands(list({file.path: file for file in files}.values()))):
+        found = find_bands(list({file.path: file for file in files}.values()), feedback.worker())
+        for band in in_physical_units(found, feedback.check):
             if need_crs and not band.grid.crs:
                 raise InputError(
                     tr(
@@ -63,7 +64,7 @@ class Stack:
             while (name, band.when) in seen:
                 copies += 1
                 name = f"{band.name}_{copies}"
-            seen[name, band.when] = replace(band, label=replace(band.label, name=name))
+            seen[name, band.when] = band.renamed(name) if copies > 1 else band
         if files and not seen:
             raise InputError(
                 tr("{path} holds no raster bands. Choose another file.").format(path=files[0].path)
@@ -163,12 +164,16 @@ def _by_grid(
     groups: dict[Grid, list[int]] = defaultdict(list)
     for index, band in enumerate(bands):
         groups[band.grid].append(index)
-    if len(groups) == 1 and len(bands) <= _BANDS_AT_ONCE:
+    if len(groups) == 1 and len(bands) <= _at_once(bands[0].grid):
         return fetch(partial(read_window, bands), bands[0].grid)
     values = np.empty((len(bands), *shape), np.float32)
     for source, indices in groups.items():
-        step = max(_BANDS_AT_ONCE, 8_000_000 // source.size)
+        step = _at_once(source)
         for first in range(0, len(indices), step):
             some = indices[first : first + step]
             values[some] = fetch(partial(read_window, [bands[index] for index in some]), source)
     return values
+
+
+def _at_once(source: Grid) -> int:
+    return max(_BANDS_AT_ONCE, 4_000_000 // source.size)

@@ -1,7 +1,8 @@
 """Daily cloud fraction from hourly layers, weighted by the height of the sun, and the clear days."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
@@ -28,6 +29,11 @@ from .mosaic import Area, target_grid
 
 _ENDINGS = (".nc", ".nc4", ".tif", ".tiff")
 _USUAL_NAMES = ("cfc", "cloud_fraction", "tcc", "clt")
+# Large, because a netCDF file often packs each layer as a whole, which is then unpacked for every tile.
+_TILE_SHAPE = (1024, 4096)
+_VALUES_AT_ONCE = 4_000_000
+# GDAL reads netCDF on one thread at a time, so more would only hold memory.
+_MOST_THREADS = 3
 
 
 def write_cloud_fraction(
@@ -50,28 +56,20 @@ def write_cloud_fraction(
     lead = timedelta() if instants else step / 2
     days = _by_day(bands, grid, lead, feedback)
     dates = list(days)
-    sums: dict[tuple[date, Window], tuple[float, float, float]] = {}
+    sums: dict[tuple[date, Window], Floats] = {}
 
     def compute(tile: Tile) -> Sequence[Floats]:
         day, place = dates[tile.bands.start], _place(tile.grid)
-        total, seen, possible = np.zeros((3, *tile.grid.shape), np.float32)
-        lit = {start: sun for start in days[day] if (sun := _sun(start + lead, *place)).any()}
-        present = [band for start in lit if (band := days[day][start])]
-        for band, layer in zip(present, read_bands(present, tile.grid)):
-            known = (layer >= 0) & (layer * to_percent <= 100.01)
-            total += lit[band.when.start] * np.where(known, layer, np.float32(0))
-            seen += lit[band.when.start] * known
-        possible += sum(lit.values())
-        seen[(seen < possible / 2) | (seen == 0)] = np.nan
-        mean = total * np.float32(to_percent) / seen
+        mean = _weighted_mean(days[day], tile.grid, place, lead, to_percent, feedback)
         area = np.broadcast_to(np.cos(np.radians(place[1])) if is_geographic(grid.crs) else 1.0, mean.shape)
-        sums[day, tile.window] = np.nansum(area * mean), area[~np.isnan(mean)].sum(), area.sum()
+        sums[day, tile.window] = np.array([np.nansum(area * mean), area[~np.isnan(mean)].sum(), area.sum()])
         return [mean]
 
     labels = [Label("cloud_fraction", Interval.days(day), "%") for day in dates]
     with all_or_nothing():
         outputs = [RasterOutput(output, labels)]
-        write_tiles(grid, outputs, compute, feedback.part(0.2, 1), bands_at_once=1, tile_shape=(256, 1024))
+        workers = replace(feedback.part(0.2, 1), threads=min(feedback.threads, _MOST_THREADS))
+        write_tiles(grid, outputs, compute, workers, bands_at_once=1, tile_shape=_TILE_SHAPE)
         totals = {day: np.zeros(3) for day in dates}
         for key in sorted(sums):
             totals[key[0]] += sums[key]
@@ -94,16 +92,35 @@ def write_cloud_fraction(
     return len(dates), int(clear.sum())
 
 
+def _weighted_mean(
+    steps: Mapping[datetime, Band | None],
+    grid: Grid,
+    place: tuple[Floats, Floats],
+    lead: timedelta,
+    to_percent: float,
+    feedback: Feedback,
+) -> Floats:
+    """Of one day. NaN where values are missing for over half of the sunlight."""
+    total, seen, possible = np.zeros((3, *grid.shape), np.float32)
+    starts, at_once = list(steps), max(_VALUES_AT_ONCE // grid.size, 1)
+    for first in range(0, len(starts), at_once):
+        feedback.check()
+        suns = {start: _sun(start + lead, *place) for start in starts[first : first + at_once]}
+        present = [band for start, sun in suns.items() if (band := steps[start]) and sun.any()]
+        for band, layer in zip(present, read_bands(present, grid)):
+            known = (layer >= 0) & (layer * to_percent <= 100.01)
+            total += suns[band.when.start] * np.where(known, layer, np.float32(0))
+            seen += suns[band.when.start] * known
+        possible += sum(suns.values())
+    seen[(seen < possible / 2) | (seen == 0)] = np.nan
+    return total * np.float32(to_percent) / seen
+
+
 def _hourly_bands(sources: Sequence[str | Path], variable: str, feedback: Feedback) -> list[Band]:
-    paths = [path for path in list_files(sources) if path.lower().endswith(_ENDINGS)]
-
-    def files() -> Iterator[RasterFile]:
-        for done, path in enumerate(paths):
-            feedback.progress(done / len(paths))
-            yield RasterFile(path)
-
+    files = [RasterFile(path) for path in list_files(sources) if path.lower().endswith(_ENDINGS)]
+    wanted = [plain_name(variable)] if variable else list(_USUAL_NAMES)
     series = defaultdict(list)
-    for band in find_bands(files()):
+    for band in find_bands(files, feedback, wanted):
         if band.when.length < DAY:
             series[band.name].append(band)
     if not series:
@@ -112,7 +129,7 @@ def _hourly_bands(sources: Sequence[str | Path], variable: str, feedback: Feedba
                 source=some(list(map(str, sources)))
             )
         )
-    wanted = [plain_name(variable)] if variable else [*_USUAL_NAMES, *(series if len(series) == 1 else ())]
+    wanted += series if len(series) == 1 and not variable else []
     if not (name := next((name for name in wanted if name in series), "")):
         raise InputError(
             tr("The files hold the hourly layers {names}. Name the one that is the cloud fraction.").format(

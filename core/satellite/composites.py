@@ -99,7 +99,7 @@ def write_composites(
     feedback: Feedback = SILENT,
 ) -> None:
     """Long-term means have no date and are named `name_mean`; those of calendar periods are normals."""
-    stack, grid = open_series(sources)
+    stack, grid = open_series(sources, feedback)
     means: dict[Label, Members] = {}
     for name in filter(stack.is_dated, stack.names):
         dated = [band for band in stack.series(name) if band.when.dated]

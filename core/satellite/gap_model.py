@@ -33,13 +33,12 @@ def _batches(count: int, size: int) -> list[slice]:
     return [slice(first, first + step) for first in range(0, count, step)]
 
 
-def _known(values: Floats, weights: Floats | None, part: object) -> tuple[Floats, Floats]:
-    """A part of the values with 0 for NaN, and its weights."""
-    some = values[part]  # type: ignore[call-overload]
+def _known(values: Floats, weights: Floats | None) -> tuple[Floats, Floats]:
+    """The values with 0 for NaN, and their weights."""
     if weights is not None:
-        return some, weights[part]  # type: ignore[call-overload]
-    seen = ~np.isnan(some)
-    return np.where(seen, some, np.float32(0)), seen.astype(np.float32)
+        return values, weights
+    seen = ~np.isnan(values)
+    return np.where(seen, values, np.float32(0)), seen.astype(np.float32)
 
 
 def block_means(values: Floats, side: int, weights: Floats | None = None) -> tuple[Floats, Floats]:
@@ -52,7 +51,7 @@ def block_means(values: Floats, side: int, weights: Floats | None = None) -> tup
     sums, counts = [], []
     departures, times_seen = np.zeros((2, *shape), np.float32)
     for batch in batches:
-        some, weight = _known(values, weights, batch)
+        some, weight = _known(values[batch], None if weights is None else weights[batch])
         sums.append(block_sums(some * weight, side))
         counts.append(block_sums(weight, side))
         level = repeated(sums[-1] / np.maximum(counts[-1], 1e-6), side, shape)
@@ -136,38 +135,42 @@ def fill(
     """
     dates, height, width = values.shape
     batches = _batches(dates, height * width)
-    departures = np.empty_like(values)
     times_seen = np.zeros((height, width), np.float32)
     for batch in batches:
-        departures[batch] = values[batch] - interpolated(regional[batch], side, window)
         times_seen += (~np.isnan(values[batch]) if weights is None else weights[batch]).sum(axis=0)
-    flat = departures.reshape(dates, -1)
-    flat_weights = None if weights is None else weights.reshape(dates, -1)
-    cells = np.flatnonzero(times_seen)
-    patterns = find_patterns(*_known(flat, flat_weights, np.s_[:, sampled(cells)]), days, check)
 
-    maps = np.zeros((patterns.loadings.shape[1], height * width), np.float32)
-    for batch in _batches(height * width, dates):
+    def departures(some: slice, rows: slice = slice(0, height)) -> tuple[Floats, Floats, Floats]:
+        """From the regional level, with their weights and that level. Kept whole, they would double the memory."""
         check()
-        if times_seen.ravel()[batch].any():
-            some, weight = _known(flat, flat_weights, np.s_[:, batch])
-            maps[:, batch] = patterns.maps(some * weight, weight)
-    maps = _borrowing(maps.reshape(-1, height, width), times_seen).reshape(len(maps), -1)
+        part = values[some, rows]
+        strip = Window(window.row + rows.start, window.column, *part.shape[1:])
+        level = interpolated(regional[some], side, strip)
+        return *_known(part - level, None if weights is None else weights[some, rows]), level
+
+    cells = (slice(None), *np.divmod(sampled(np.flatnonzero(times_seen)), width))
+    sample = np.concatenate([[array[cells] for array in departures(batch)[:2]] for batch in batches], axis=1)
+    patterns = find_patterns(sample[0], sample[1], days, check)
+
+    maps = np.zeros((patterns.loadings.shape[1], height, width), np.float32)
+    for rows in _batches(height, dates * width):
+        if times_seen[rows].any():
+            some, weight = (array.reshape(dates, -1) for array in departures(slice(None), rows)[:2])
+            maps[:, rows] = patterns.maps(some * weight, weight).reshape(len(maps), -1, width)
+    shares = _borrowing(maps, times_seen).reshape(len(maps), -1)
 
     loadings, limits = (
         patterns.loadings.astype(np.float32),
         _MOST_SD * np.sqrt(patterns.noise, dtype=np.float32),
     )
     for batch in batches:
-        check()
-        some, weight = _known(departures, weights, batch)
+        some, weight, level = departures(batch)
         if weight.min() == 1:
             continue
-        estimate = (loadings[batch] @ maps).reshape(some.shape)
+        estimate = (loadings[batch] @ shares).reshape(some.shape)
         # A lone cell at a cloud's edge is often far too cold, and must not chill its surroundings.
         limit = limits[batch, None, None]
         estimate += spread(np.clip(some - estimate, -limit, limit) * weight, weight)
-        estimate += interpolated(regional[batch], side, window)
+        estimate += level
         if weights is None:
             np.copyto(values[batch], estimate, where=weight == 0)
         else:

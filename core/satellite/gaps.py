@@ -1,7 +1,7 @@
 """Fills the gaps of dated stacks, tile by tile."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +14,7 @@ from ..data.intervals import DAY
 from ..data.labels import Label
 from ..data.open_files import files_kept_open
 from ..data.raster_files import Band
-from ..data.raster_writer import BLOCK, RasterOutput, create_raster
+from ..data.raster_writer import BLOCK, RasterOutput, RasterWriter, create_raster
 from ..data.stack import Source, read_bands
 from ..data.staging import all_or_nothing
 from ..feedback import SILENT, Feedback
@@ -26,6 +26,7 @@ from .series import open_series, readable_by_date
 
 _MOST_BLOCK_MEANS = 9_000_000
 _VALUES_IN_WORK = 60_000_000
+_BANDS_AT_ONCE = 32
 
 Task = tuple[Window, slice]
 Filler = Callable[[Task], tuple[Floats, Booleans]]
@@ -42,7 +43,7 @@ def fill_gaps(
     feedback: Feedback = SILENT,
 ) -> dict[str, int]:
     """Returns how many values were filled. `marks` gets 1 for those, and 0 for the ones that were there."""
-    stack, grid = open_series(sources)
+    stack, grid = open_series(sources, feedback)
     labels = [band.label for name in stack.names for band in stack.series(name)]
     outputs = [RasterOutput(output, labels)]
     if marks:
@@ -67,15 +68,11 @@ def fill_gaps(
             else:
                 filler = _by_neighbours(bands, grid, days, step_days or neighbour_rule.usual_step(days), own)
             filled = empty = 0
-            for (window, dates), (values, gaps) in zip(tasks, in_parallel(filler, tasks, own)):
-                for number, (layer, gap) in enumerate(zip(values, gaps), first + dates.start):
-                    own.check()
-                    left = np.isnan(layer)
-                    filled += int(np.count_nonzero(gap & ~left))
-                    empty += int(np.count_nonzero(left))
-                    writers[0].write(layer, window, number)
-                    if marks:
-                        writers[1].write(np.where(left, np.nan, gap), window, number)
+            with closing(in_parallel(filler, tasks, own)) as results:
+                for window, dates in tasks:
+                    # Passed on without a name, so that each tile is freed before the next is waited for.
+                    done, left = _write(writers, *next(results), window, first + dates.start, own)
+                    filled, empty = filled + done, empty + left
             counts[name], first, total = filled, first + len(bands), grid.size * len(bands)
             feedback.info(
                 tr("{name}: filled {filled:.1f} % of the values; {empty:.1f} % stay empty.").format(
@@ -85,11 +82,31 @@ def fill_gaps(
     return counts
 
 
+def _write(
+    writers: Sequence[RasterWriter],
+    values: Floats,
+    gaps: Booleans,
+    window: Window,
+    first_band: int,
+    feedback: Feedback,
+) -> tuple[int, int]:
+    """Returns how many gaps were filled, and how many are left."""
+    empty = 0
+    for number, (layer, gap) in enumerate(zip(values, gaps), first_band):
+        feedback.check()
+        left = np.isnan(layer)
+        empty += int(np.count_nonzero(left))
+        writers[0].write(layer, window, number)
+        for marks in writers[1:]:
+            marks.write(np.where(left, np.nan, gap), window, number)
+    return int(np.count_nonzero(gaps)) - empty, empty
+
+
 def _read(bands: Sequence[Band], grid: Grid, feedback: Feedback) -> Floats:
     values = np.empty((len(bands), *grid.shape), np.float32)
-    for first in range(0, len(bands), 64):
+    for first in range(0, len(bands), _BANDS_AT_ONCE):
         feedback.check()
-        values[first : first + 64] = read_bands(bands[first : first + 64], grid)
+        values[first : first + _BANDS_AT_ONCE] = read_bands(bands[first : first + _BANDS_AT_ONCE], grid)
     return values
 
 

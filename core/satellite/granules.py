@@ -62,10 +62,6 @@ class Granule:
         return values, int(np.count_nonzero(bad & seen))
 
 
-def renamed(band: Band, name: str) -> Band:
-    return replace(band, label=replace(band.label, name=name))
-
-
 def some(names: Sequence[str], most: int = 5) -> str:
     """For a message."""
     return ", ".join([*names[:most], "…"] if len(names) > most else names)

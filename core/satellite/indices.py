@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..data.arrays import Floats
+from ..data.grid import Grid, union
 from ..data.intervals import Interval
 from ..data.labels import Label
 from ..data.raster_files import Band
@@ -114,10 +115,10 @@ def write_indices(
     full_ndvi: float | None = None,
     feedback: Feedback = SILENT,
 ) -> None:
-    """A band for each date and index, on the grid of the finest band used."""
+    """A band for each date and index, in the cells of the finest band used, over all the scenes."""
     if not indices:
         raise InputError(tr("No index is chosen. Tick at least one."))
-    stack = Stack.open(*rasters, need_crs=False)
+    stack = Stack.open(*rasters, need_crs=False, feedback=feedback)
     names = reflectance_names(stack.names)
     present = dict.fromkeys([*names, *(name for name in stack.names if name not in names.values())])
     for index in indices:
@@ -127,17 +128,10 @@ def write_indices(
         needed |= names.keys() & {"coastal"}
     scenes = _scenes({band: stack.series(name) for band, name in names.items() if band in needed}, feedback)
     dates = list(scenes)
-    grid = min((band.grid for band in scenes[dates[0]].values()), key=lambda g: abs(g.dx * g.dy))
-    windows = grid.windows(BLOCK, 4 * BLOCK)
-    sampled = [
-        grid.part(windows[int(i)])
-        for i in np.unique(np.linspace(0, len(windows) - 1, _SAMPLED_TILES, dtype=int))
-    ]
+    grid = union(map(_finest_grid, scenes.values()))
 
     def survey(when: Interval) -> tuple[float, float]:
-        bands = list(scenes[when].values())
-        cells = [read_bands(bands, part).reshape(len(bands), -1)[:, ::7] for part in sampled]
-        sample = dict(zip(scenes[when], np.maximum(np.concatenate(cells, axis=1), 0)))
+        sample = _sample(scenes[when], feedback)
         for name, values in sample.items():
             check_reflectance(name, values)
         bare, full = ndvi_range(FORMULAS["ndvi"](sample)) if "vegetation_fraction" in indices else (0.0, 1.0)
@@ -173,6 +167,22 @@ def write_indices(
     write_tiles(
         grid, [RasterOutput(output, labels)], compute, feedback.part(0.15, 1), bands_at_once=len(indices)
     )
+
+
+def _finest_grid(scene: Mapping[str, Band]) -> Grid:
+    return min((band.grid for band in scene.values()), key=lambda grid: abs(grid.dx * grid.dy))
+
+
+def _sample(scene: Mapping[str, Band], feedback: Feedback) -> Bands:
+    """Some cells from all over it."""
+    grid, cells = _finest_grid(scene), []
+    windows = grid.windows(BLOCK, 4 * BLOCK)
+    for chosen in np.unique(np.linspace(0, len(windows) - 1, _SAMPLED_TILES, dtype=int)):
+        feedback.check()
+        cells.append(
+            read_bands(list(scene.values()), grid.part(windows[chosen])).reshape(len(scene), -1)[:, ::7]
+        )
+    return dict(zip(scene, np.maximum(np.concatenate(cells, axis=1), 0)))
 
 
 def _scenes(series: Mapping[str, Sequence[Band]], feedback: Feedback) -> dict[Interval, dict[str, Band]]:

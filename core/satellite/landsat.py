@@ -7,14 +7,15 @@ from pathlib import Path
 
 from ..data.encodings import LANDSAT_LST, LANDSAT_REFLECTANCE, decode, sample_numbers
 from ..data.granule_files import list_files
+from ..data.raster_files import file_name
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..translation import tr
-from .granules import Granule, Mask, renamed, some
+from .granules import Granule, Mask, some
 from .index_names import REFLECTANCE
 from .mosaic import NATIVE, Area, write_mosaic
 from .quality import DEFAULT_RULES, Rules
-from .scenes import file_name, only_band, report_versions, scene_day, warn_of_gaps
+from .scenes import only_band, report_versions, scene_day, warn_of_gaps
 
 _THEMATIC_MAPPER = dict(
     zip((*REFLECTANCE, "lst"), ("SR_B1", "SR_B2", "SR_B3", "SR_B4", "SR_B5", "SR_B7", "ST_B6"))
@@ -60,7 +61,7 @@ def import_landsat(
                     LANDSAT_LST if name == "lst" else LANDSAT_REFLECTANCE,
                 )
                 samples = sample_numbers([band], encoding, feedback.check)
-                bands.append(renamed(decode([band], encoding, samples)[0], name))
+                bands.append(decode([band], encoding, samples)[0].renamed(name))
         missing = [layer for layer in layers.values() if layer not in files]
         warn_of_gaps(scene, missing, "" if "QA_PIXEL" in files else "QA_PIXEL", feedback)
         quality = [only_band(files["QA_PIXEL"])] if "QA_PIXEL" in files else []

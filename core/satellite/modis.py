@@ -21,7 +21,7 @@ from ..feedback import SILENT, Feedback
 from ..threads import in_parallel
 from ..translation import tr
 from .choices import DEFAULT_LAYERS
-from .granules import Granule, Mask, renamed, some
+from .granules import Granule, Mask, some
 from .modis_files import Found, find_layers, is_raster, known_product
 from .mosaic import NATIVE, Area, write_mosaic
 from .quality import DEFAULT_RULES, Rules
@@ -116,7 +116,7 @@ def _granules(found: Sequence[Found], join: bool, area: Area, feedback: Feedback
         for entry, band, when, own in zip(
             entries, _decoded(entries, layer, feedback), _periods(entries), masks
         ):
-            named = renamed(band, names[code, layer])
+            named = band.renamed(names[code, layer])
             if layer.kind == "overpass" and entry.product.utc:
                 granules[entry] = _UniversalTime(entry.file, when, band.grid, (named,), own)
                 continue

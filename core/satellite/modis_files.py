@@ -14,7 +14,6 @@ from ..data.raster_files import Band, RasterFile, find_bands, layer_name
 from ..errors import InputError
 from ..feedback import Feedback
 from ..translation import tr
-from .granules import renamed
 from .swaths import SINUSOIDAL, TILE_SIDE
 
 _ENDINGS = (".hdf", ".h5", ".tif", ".tiff", ".nc")
@@ -101,7 +100,7 @@ def _in_hdf(file: str, layers: Sequence[Layer]) -> list[tuple[Layer | Flags, Ban
         if (group := re.sub(r"[^:/]*$", "", path)) not in firsts:
             firsts[group] = _placed(find_bands([RasterFile(path)])[0], file)
         fill = role.encoding.fill if isinstance(role, Layer) else ()
-        pairs.append((role, replace(renamed(firsts[group], layer_name(path)), path=path, fill=fill)))
+        pairs.append((role, replace(firsts[group].renamed(layer_name(path)), path=path, fill=fill)))
     return pairs
 
 
@@ -127,9 +126,6 @@ def _in_export(
     if not pairs and len(bands) == 1:
         pairs = [(role, bands[0]) for role in _roles(split_date(Path(file).stem)[0], layers)]
     if len(pairs) > 1 and bands[0].path == file:
-        try:
-            path = band_by_band(file, scratch, feedback.cancelled)
-        finally:
-            feedback.check()
+        path = band_by_band(file, scratch, feedback)
         pairs = [(role, replace(band, path=path)) for role, band in pairs]
     return pairs

@@ -1,7 +1,8 @@
 """Joins granules into one dated stack, on their own grid or another."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.crs import same_crs
-from ..data.grid import Grid, Window
+from ..data.grid import Grid, Window, union
 from ..data.intervals import Interval
 from ..data.labels import Label
 from ..data.raster_writer import BLOCK, RasterOutput, create_raster
@@ -38,45 +39,13 @@ class Area:
 NATIVE = Area()
 
 
-def union(grids: Iterable[Grid]) -> Grid:
-    """The first grid, continued to cover them all."""
-    first, *others = dict.fromkeys(grids)
-    boxes = [(0, 0, first.height, first.width)]
-    for other in others:
-        row, column, height, width = first.window_of(other) or _around(first, other)
-        boxes.append((row, column, row + height, column + width))
-    top, left = np.min(boxes, axis=0)[:2].tolist()
-    bottom, right = np.max(boxes, axis=0)[2:].tolist()
-    return first.part(Window(top, left, bottom - top, right - left))
-
-
-def _around(grid: Grid, other: Grid) -> Window:
-    outline = other.coarsened(other.width / 20, other.height / 20)
-    corners = replace(
-        outline, left=other.left - outline.dx / 2, top=other.top - outline.dy / 2, width=21, height=21
-    )
-    rows, columns = grid.position(*corners.centres(grid.crs))
-    top, left = (int(np.floor(np.nanmin(along) + 1e-3)) for along in (rows, columns))
-    bottom, right = (int(np.ceil(np.nanmax(along) - 1e-3)) for along in (rows, columns))
-    return Window(top, left, bottom - top, right - left)
-
-
-def _shared(grid: Grid, window: Window) -> Window | None:
-    top, left = max(window.row, 0), max(window.column, 0)
-    bottom, right = (
-        min(window.row + window.height, grid.height),
-        min(window.column + window.width, grid.width),
-    )
-    return Window(top, left, bottom - top, right - left) if bottom > top and right > left else None
-
-
 def target_grid(sources: Mapping[Grid, str], area: Area) -> Grid:
     """`sources` has a file's name for each of the files' grids. The first gives the native cells."""
     grid = area.grid or union(sources)
     window: Window | None = Window(0, 0, *grid.shape)
     if area.extent:
         extent = replace(area.extent, crs=area.extent.crs or grid.crs)
-        window = _shared(grid, _around(grid, extent)) if _touches(grid, extent) else None
+        window = grid.clipped(grid.around(extent)) if _touches(grid, extent) else None
     if window and any(_touches(source, grid.part(window)) for source in sources):
         return grid.part(window)
     raise InputError(
@@ -112,7 +81,7 @@ class _Tiles:
             grid, joined = whole.part(window), None
             for granule in self.granules:
                 feedback.check()
-                if not (part := _shared(grid, _around_same(grid, granule.grid))):
+                if not (part := grid.clipped(_around_same(grid, granule.grid))):
                     continue
                 values, bad = granule.read(grid.part(part), rules)
                 kept, dropped = kept + int(np.count_nonzero(~np.isnan(values[0]))), dropped + bad
@@ -181,8 +150,11 @@ def write_mosaic(
     )
     valid: Counter[str] = Counter()
     passed = failed = total = 0
-    with create_raster(RasterOutput(output, labels), grid, feedback.threads) as writer:
-        for (when, window), (layers, kept, dropped) in zip(tasks, in_parallel(compute, tasks, workers)):
+    with (
+        create_raster(RasterOutput(output, labels), grid, feedback.threads) as writer,
+        closing(in_parallel(compute, tasks, workers)) as results,
+    ):
+        for (when, window), (layers, kept, dropped) in zip(tasks, results):
             for name, layer in layers.items():
                 writer.write(layer, window, position[name, when])
                 valid[name] += int(np.count_nonzero(~np.isnan(layer)))

@@ -20,8 +20,11 @@ def neighbours(days: Floats, position: int, step: float) -> Neighbours:
     """A date counts as so many steps away if it is within half a step of that: months differ in length."""
     found: Neighbours = []
     for distance in (1, 2):
-        misses = [abs(days - (days[position] + side * distance * step)) for side in (-1, 1)]
-        found.append([int(miss.argmin()) for miss in misses if miss.min() < step / 2])
+        found.append([])
+        for wanted in (days[position] - distance * step, days[position] + distance * step):
+            after = int(np.searchsorted(days, wanted))
+            nearest = min(max(after - 1, 0), min(after, len(days) - 1), key=lambda i: abs(days[i] - wanted))
+            found[-1] += [nearest] if abs(days[nearest] - wanted) < step / 2 else []
     return found
 
 

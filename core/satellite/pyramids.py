@@ -15,8 +15,9 @@ def block_sums(values: Floats, side: int) -> Floats:
     if height % side or width % side:
         values = np.pad(values, [(0, 0), (0, -height % side), (0, -width % side)])
         height, width = values.shape[1:]
-    rows = values.reshape(count, height // side, side, width).sum(axis=2)
-    return (rows.reshape(-1, side) @ np.ones(side, np.float32)).reshape(count, height // side, width // side)
+    ones = np.ones(side, np.float32)
+    rows = ones @ values.reshape(-1, side, width)
+    return (rows.reshape(-1, side) @ ones).reshape(count, height // side, width // side)
 
 
 def repeated(blocks: Floats, side: int, shape: tuple[int, ...]) -> Floats:

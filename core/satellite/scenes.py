@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from pathlib import PurePosixPath
 
 from ..data.intervals import Interval
 from ..data.raster_files import Band, RasterFile, find_bands
@@ -10,10 +9,6 @@ from ..errors import InputError
 from ..feedback import Feedback
 from ..translation import tr
 from .granules import some
-
-
-def file_name(path: str) -> str:
-    return PurePosixPath(path.replace("\\", "/")).name
 
 
 def only_band(path: str) -> Band:

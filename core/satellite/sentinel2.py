@@ -8,15 +8,15 @@ from pathlib import Path
 
 from ..data.encodings import Encoding, as_published, decode, sample_numbers
 from ..data.granule_files import list_files, read_text
-from ..data.raster_files import Band
+from ..data.raster_files import Band, file_name
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..translation import tr
-from .granules import Granule, Mask, renamed, some
+from .granules import Granule, Mask, some
 from .index_names import REFLECTANCE
 from .mosaic import NATIVE, Area, write_mosaic
 from .quality import DEFAULT_RULES, Rules
-from .scenes import file_name, only_band, report_versions, scene_day, warn_of_gaps
+from .scenes import only_band, report_versions, scene_day, warn_of_gaps
 
 _ENCODING = Encoding(1e-4, 0, (0,), -0.1, 2)
 _SENTINEL_BANDS = dict(zip(REFLECTANCE, (("B02",), ("B03",), ("B04",), ("B08", "B8A"), ("B11",), ("B12",))))
@@ -59,7 +59,7 @@ def import_sentinel2(
         masks = (Mask.of(found.pop("scl"), "scl", _ENCODING, feedback),) if "scl" in found else ()
         if found:
             shift = _offset(home, files) if offset is None else offset
-            bands = tuple(renamed(_reflectance(band, shift, feedback), name) for name, band in found.items())
+            bands = tuple(_reflectance(band, shift, feedback).renamed(name) for name, band in found.items())
             grid = min((band.grid for band in bands), key=lambda grid: abs(grid.dx - cell_size))
             grid = grid.coarsened(cell_size / grid.dx, cell_size / grid.dx) if grid.dx == 10 else grid
             granules.append(Granule(bands[0].path, scene_day(moment[:8], home), grid, bands, masks))

@@ -6,18 +6,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from ..data.granule_files import band_by_band
-from ..data.grid import Grid
+from ..data.grid import Grid, union
 from ..data.stack import Source, Stack
 from ..data.staging import scratch_folder
 from ..errors import InputError
 from ..feedback import Feedback
 from ..translation import tr
-from .mosaic import union
 
 
-def open_series(sources: Sequence[Source]) -> tuple[Stack, Grid]:
+def open_series(sources: Sequence[Source], feedback: Feedback) -> tuple[Stack, Grid]:
     """They need no CRS, since nothing is resampled."""
-    stack = Stack.open(*sources, need_crs=False)
+    stack = Stack.open(*sources, need_crs=False, feedback=feedback)
     if not any(band.when.dated for band in stack.bands):
         raise InputError(
             tr(
@@ -39,10 +38,6 @@ def open_series(sources: Sequence[Source]) -> tuple[Stack, Grid]:
 def readable_by_date(stack: Stack, feedback: Feedback) -> Iterator[Stack]:
     """The same bands, in copies where a file keeps all of a cell's dates together, as GDAL's do by default."""
     with scratch_folder() as folder:
-        copies = {}
-        for path, count in Counter(band.path for band in stack.bands).items():
-            try:
-                copies[path] = band_by_band(path, folder, feedback.cancelled) if count > 1 else path
-            finally:
-                feedback.check()
-        yield Stack(replace(band, path=copies[band.path]) for band in stack.bands)
+        counts = Counter(band.path for band in stack.bands)
+        copies = {path: band_by_band(path, folder, feedback) for path, count in counts.items() if count > 1}
+        yield Stack(replace(band, path=copies.get(band.path, band.path)) for band in stack.bands)

@@ -3,12 +3,14 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
+from osgeo import gdal
 
 from thermoscape.core.data.grid import Grid
 from thermoscape.core.data.intervals import Interval
 from thermoscape.core.data.stack import Stack
 from thermoscape.core.errors import InputError
 from thermoscape.core.feedback import Feedback
+from thermoscape.core.satellite import clouds
 from thermoscape.core.satellite.clouds import write_cloud_fraction
 from thermoscape.core.satellite.composites import write_composites
 from thermoscape.tests.granules import write_cloud_netcdf
@@ -110,6 +112,29 @@ def test_clear_days_of_an_extent(tmp_path):
         } == expected
         assert counts == (4, len(expected))
     assert "2013-04-05" in log[0]
+
+
+def test_tiles_and_batches_of_hours_do_not_change_the_mean(tmp_path, monkeypatch):
+    values = np.random.default_rng(0).uniform(-20, 100, (24, 3, 3))
+    path = write_cloud_netcdf(tmp_path / "a.nc", "2013-04-15", values, [-40, 0, 40], LAT)
+    write_cloud_fraction([path], tmp_path / "whole.tif")
+    monkeypatch.setattr(clouds, "_TILE_SHAPE", (2, 1))
+    monkeypatch.setattr(clouds, "_VALUES_AT_ONCE", 10)
+    write_cloud_fraction([path], tmp_path / "parts.tif")
+    (whole,), (parts,) = (read_tif(tmp_path / name).values() for name in ("whole.tif", "parts.tif"))
+    assert np.isfinite(whole).sum() > 6
+    np.testing.assert_allclose(parts, whole, rtol=1e-5)
+
+
+def test_only_the_variable_asked_for_is_opened(tmp_path, monkeypatch):
+    path = write_cloud_netcdf(tmp_path / "a.nc", "2013-04-15", hourly([5] * 24), LON, LAT)
+    names, plain = [], gdal.Open
+    monkeypatch.setattr(gdal, "Open", lambda name: names.append(name) or plain(name))
+    write_cloud_fraction([path], tmp_path / "out.tif", variable="CFC_std")
+    np.testing.assert_allclose(read_tif(tmp_path / "out.tif")["cloud_fraction_2013-04-15"], 77, rtol=1e-6)
+    assert not [name for name in names if name.endswith(":CFC")]
+    with pytest.raises(InputError, match="cfc, cfc_std"):
+        write_cloud_fraction([path], tmp_path / "out.tif", variable="cover")
 
 
 def test_daily_layers_are_refused(tmp_path):

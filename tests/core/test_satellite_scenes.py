@@ -8,6 +8,7 @@ from osgeo import gdal
 from thermoscape.core.data.grid import Grid, Window
 from thermoscape.core.data.stack import Stack
 from thermoscape.core.errors import InputError
+from thermoscape.core.satellite.indices import write_indices
 from thermoscape.core.satellite.landsat import import_landsat
 from thermoscape.core.satellite.sentinel2 import import_sentinel2
 from thermoscape.tests.support import read_tif, utm_grid, write_tif
@@ -125,3 +126,13 @@ def test_sentinel2_offset_is_never_guessed(tmp_path):
     assert read_tif(tmp_path / "out.tif")["red_2025-03-02"][0, 0] == pytest.approx(0.04)
     with pytest.raises(InputError, match="Import Sentinel-2"):
         Stack.open(next(home.rglob("*B04_10m.jp2")))
+
+
+def test_indices_cover_the_scenes_of_all_dates(tmp_path):
+    files = [
+        write_tif(tmp_path / f"{day}.tif", np.repeat([0.1, nir], 5), grid, names=[f"red_{day}", f"nir_{day}"])
+        for day, nir, grid in [("2020-07-01", 0.3, ROW), ("2020-07-17", 0.4, ROW.part(Window(0, -2, 1, 5)))]
+    ]
+    write_indices(files, ["ndvi"], tmp_path / "out.tif")
+    expected = [[[np.nan] * 2 + [0.5] * 5], [[0.6] * 5 + [np.nan] * 2]]
+    np.testing.assert_allclose(list(read_tif(tmp_path / "out.tif").values()), expected, rtol=1e-6)

@@ -14,7 +14,8 @@ from thermoscape.core.data.places import Cells, Places
 from thermoscape.core.data.raster_files import RasterFile
 from thermoscape.core.data.raster_writer import RasterOutput, write_raster
 from thermoscape.core.data.stack import Stack, read_bands
-from thermoscape.core.errors import InputError
+from thermoscape.core.errors import Cancelled, InputError
+from thermoscape.core.feedback import Feedback
 from thermoscape.tests.support import UTM, utm_grid, write_tif
 
 LONLAT_GRID = Grid("EPSG:4326", 14.0, 46.5, 0.01, -0.01, 150, 120)
@@ -108,6 +109,54 @@ def test_our_files_keep_names_intervals_and_units(tmp_path):
 def test_the_file_names_a_band_whose_description_is_no_name(tmp_path, description, name):
     path = write_tif(tmp_path / "rain_2016-01-04.tif", np.ones(4), utm_grid(2, 2), names=[description])
     assert Stack.open(path).bands[0].label.description == f"{name}_2016-01-04"
+
+
+@pytest.mark.parametrize(
+    ("file", "description"),
+    [
+        ("IMD_2018_100m", "imd_2018_100m"),
+        ("TCD_2018_010m_eu", "tcd_2018_010m_eu"),
+        ("cover_2021_10m", "cover_2021_10m"),
+        ("ndvi_2018_07_30m", "ndvi_30m_2018-07-01"),
+        ("ndvi_2018_100_250m", "ndvi_250m_2018-04-10"),
+        ("t_2018_07_30max", "t_max_2018-07-30"),
+    ],
+)
+def test_a_cell_size_is_no_part_of_a_date(tmp_path, file, description):
+    path = write_tif(tmp_path / f"{file}.tif", np.ones(4), utm_grid(2, 2))
+    assert Stack.open(path).bands[0].label.description == description
+
+
+@pytest.mark.parametrize(
+    "options", ["TILED=YES BLOCKXSIZE=16 BLOCKYSIZE=32", "BLOCKYSIZE=3", "BLOCKYSIZE=45"]
+)
+@given(window=st.builds(Window, *[st.integers(-9, 50)] * 2, *[st.integers(1, 60)] * 2))
+def test_any_window_of_a_long_series(tmp_path, options, window):
+    values, path = np.arange(40 * 45 * 37, dtype=np.uint32).reshape(40, 45, 37), tmp_path / "series.tif"
+    if not path.exists():
+        plain = write_tif(tmp_path / "plain.tif", values, utm_grid(37, 45))
+        layout = ["INTERLEAVE=BAND", "COMPRESS=DEFLATE", *options.split()]
+        gdal.Translate(str(path), str(plain), creationOptions=layout).Close()
+    bands = Stack.open(path).bands[::-13]
+    expected = np.pad(values[::-13].astype(float), [(0, 0), (9, 99), (9, 99)], constant_values=np.nan)
+    expected = expected[:, window.row + 9 :, window.column + 9 :][:, : window.height, : window.width]
+    np.testing.assert_array_equal(read_bands(bands, bands[0].grid.part(window)), expected)
+
+
+def test_a_mask_hides_cells_in_every_band(tmp_path):
+    path = write_tif(tmp_path / "a.tif", np.ones((2, 1, 3)), utm_grid(3, 1))
+    with gdal.Open(str(path), gdal.GA_Update) as file:
+        file.CreateMaskBand(gdal.GMF_PER_DATASET)
+        file.GetRasterBand(1).GetMaskBand().WriteArray(np.uint8([[255, 0, 255]]))
+    found = read_bands(Stack.open(path).bands, utm_grid(3, 1).padded(1))
+    np.testing.assert_array_equal(found[:, 1], [[np.nan, 1, np.nan, 1, np.nan]] * 2)
+
+
+def test_opening_many_files_obeys_cancel(tmp_path):
+    first = write_tif(tmp_path / "a.tif", np.ones(4), utm_grid(2, 2))
+    answers = iter([False, True])
+    with pytest.raises(Cancelled):
+        Stack.open(first, tmp_path / "never reached.tif", feedback=Feedback(cancelled=lambda: next(answers)))
 
 
 def test_files_of_one_name_stay_apart(tmp_path):
