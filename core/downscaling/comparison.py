@@ -91,7 +91,7 @@ def compare_downscaling(
     """Bilinear resampling comes first. All methods are scored on the same cells."""
     if not candidates:
         raise InputError(tr("No method is chosen. Tick at least one."))
-    bands = inputs.lst_bands(lst, lst_band)
+    bands = inputs.lst_bands(lst, lst_band, feedback)
     series = inputs.predictor_series(predictors, dem, feedback, bands)
     covers = Stack.open(land_cover) if land_cover else None
     titles = [tr("Bilinear resampling"), *(settings.title for settings in candidates)]
@@ -166,7 +166,9 @@ def _score_scene(
             ).format(size=cell_size)
         )
     lattice = Lattice.over(scene.grid, scene.grid.with_cell_size(cell_size))
-    offset = inputs.kelvin_offset(read_bands([band], lattice.coarse, "nearest")[0], band)
+    offset = inputs.kelvin_offset(
+        inputs.read_coarse(band, lattice.coarse, "nearest", feedback.part(0, 0)), band
+    )
     reference = _Reference(band, offset, lattice)
     coarse = reference.coarsened(feedback.part(0, 0.05))
     totals: dict[tuple[int, float], Floats] = {}

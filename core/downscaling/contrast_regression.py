@@ -60,7 +60,7 @@ class ContrastRegression(Regression):
             effect = np.tensordot(ridge.coefficients[classes], training.means[classes], 1)
             weights["surface classes"] = float(effect[usable].std())
         notes = (tr("The weights vary across the scene, because that foretold left-out patches better."),)
-        fitted = model.on_cells(training.means, lattice.coarse)
+        fitted = model.on_cells(training.means, lattice.coarse, feedback)
         return Fit(model.predict, fitted, weights, notes * bool(local.any()), ridge.parameters)
 
 

@@ -12,7 +12,6 @@ from ..cluster.client import on_workers
 from ..data.arrays import Floats
 from ..data.grid import Grid, Window
 from ..data.raster_files import Band
-from ..data.stack import read_bands
 from ..data.staging import scratch_folder
 from ..feedback import Feedback
 from ..threads import in_parallel
@@ -76,7 +75,7 @@ class Images:
             for done, (band, pairing) in enumerate(tasks):
                 step = feedback.part(done / len(tasks), (done + 1) / len(tasks))
                 lattice = self.lattices[pairing.coarse]
-                lst = _read_lst(band, lattice.coarse, feedback)
+                lst = _read_lst(band, lattice.coarse, step)
                 try:
                     if sharpener is None or pairing != served:
                         # Let go of first, since it holds the job's largest array.
@@ -121,7 +120,7 @@ def best(*pictures: Pictures | None) -> Pictures | None:
 
 
 def _read_lst(band: Band, grid: Grid, feedback: Feedback) -> Floats:
-    values = read_bands([band], grid)[0]
+    values = inputs.read_coarse(band, grid, "auto", feedback.part(0, 0))
     lst = inputs.as_kelvin(values, offset := inputs.kelvin_offset(values, band))
     if offset:
         feedback.info(

@@ -16,12 +16,14 @@ from ..data.intervals import DAY, UNDATED, Interval
 from ..data.labels import Label, plain_name
 from ..data.products import mentions
 from ..data.raster_files import Band
-from ..data.stack import Source, Stack
+from ..data.resampling import Resampling
+from ..data.stack import Source, Stack, read_bands
 from ..errors import InputError
 from ..feedback import Feedback
 from ..satellite.index_names import REFLECTANCE
 from ..satellite.indices import reflectance_names
 from ..terrain.dem import open_heights
+from ..threads import in_parallel
 from ..translation import tr
 from .scene import ELEVATION
 
@@ -31,11 +33,12 @@ _COLDEST, _HOTTEST = 170.0, 400.0
 _LST = re.compile(r"(^|_)(lst|st_b10|st_b6)(_|$)")
 _ANCILLARY = re.compile(r"(^|_)(qa|qc|quality|overpass|view_time|view_angle?|uncertainty|err|scl)(_|$)")
 _MOST_PREDICTORS = 40
+_CELLS_AT_ONCE = 4_000_000
 
 
-def lst_bands(sources: Sequence[Source], name: str = "") -> list[Band]:
+def lst_bands(sources: Sequence[Source], name: str, feedback: Feedback) -> list[Band]:
     """The bands of this name; else those named as LST; else all, if they have one name."""
-    stack = Stack.open(*sources)
+    stack = Stack.open(*sources, feedback=feedback)
     if name:
         return list(stack.series(plain_name(name)))
     named = [name for name in stack.names if _LST.search(name) and not _ANCILLARY.search(name)]
@@ -56,6 +59,16 @@ def lst_bands(sources: Sequence[Source], name: str = "") -> list[Band]:
 
 def output_label(band: Band) -> Label:
     return Label(band.name if _LST.search(band.name) else "lst", band.when, "K")
+
+
+def read_coarse(band: Band, grid: Grid, how: Resampling, feedback: Feedback) -> Floats:
+    """In strips, since the band may be as fine and as large as a whole scene."""
+    finer = max(math.prod(grid.spacing()) / math.prod(band.grid.spacing()), 1)
+    rows = max(int(np.nan_to_num(_CELLS_AT_ONCE / finer / grid.width)), 1)
+    strips = [grid.part(strip) for strip in grid.windows(rows, grid.width)]
+    return np.concatenate(
+        list(in_parallel(lambda strip: read_bands([band], strip, how)[0], strips, feedback))
+    )
 
 
 def kelvin_offset(values: Floats, band: Band) -> float:
@@ -94,7 +107,7 @@ def predictor_series(
     sources: Sequence[Source], dem: Source | None, feedback: Feedback, without: Sequence[Band] = ()
 ) -> Series:
     """By the names that a `Scene` uses. The bands `without` are the temperatures themselves."""
-    stack = Stack.open(*sources)
+    stack = Stack.open(*sources, feedback=feedback)
     usual = {name: band for band, name in reflectance_names(stack.names).items()}
     scene_files = {band.path for name in usual for band in stack.series(name)}
     if (

@@ -43,9 +43,9 @@ def downscale_lst(
     feedback: Feedback = SILENT,
 ) -> list[Summary]:
     """Writes a band for each coarse image that has a scene, and sums up those that could be sharpened."""
-    everything = inputs.lst_bands(coarse, lst_band)
+    everything = inputs.lst_bands(coarse, lst_band, feedback)
     series = inputs.predictor_series(predictors, dem, feedback, everything)
-    training = _coarse_reflectance(coarse_predictors, series) if coarse_predictors else {}
+    training = _coarse_reflectance(coarse_predictors, series, feedback) if coarse_predictors else {}
     bands, groups = _pair(everything, series, training, settings.max_gap, coarse_cell_size, feedback)
     read = [*everything, *(band for some in (*series.values(), *training.values()) for band in some)]
     check_destinations(filter(None, [output, uncertainty, report]), {band.path for band in read})
@@ -85,8 +85,8 @@ def downscale_lst(
     return ordered
 
 
-def _coarse_reflectance(sources: Sequence[Source], fine: inputs.Series) -> inputs.Series:
-    series = inputs.predictor_series(sources, None, SILENT)
+def _coarse_reflectance(sources: Sequence[Source], fine: inputs.Series, feedback: Feedback) -> inputs.Series:
+    series = inputs.predictor_series(sources, None, feedback.worker())
     needed = [name for name in REFLECTANCE if name in fine]
     require_bands(needed or REFLECTANCE, series if needed else fine, tr("Training on coarse reflectance"))
     return {name: series[name] for name in needed}

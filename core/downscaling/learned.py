@@ -98,15 +98,16 @@ class Learned(Regression):
         )
 
         def predict(features: Floats, grid: Grid) -> Floats:
-            return regressor.predict(features[columns].reshape(len(columns), -1).T).reshape(grid.shape)
+            rows = features[columns].reshape(len(columns), -1).T
+            return regressor.predict(rows, feedback.check).reshape(grid.shape)
 
-        weights = dict(zip(names[columns].tolist(), _importance(regressor, x).tolist()))
+        weights = dict(zip(names[columns].tolist(), _importance(regressor, x, feedback).tolist()))
         return Fit(predict, predict(training.means, training.lattice.coarse), weights, tuple(notes))
 
     def _most_important(self, training: Training, x: Floats, y: Floats, feedback: Feedback) -> Integers:
         """Terrain stays, as in the paper, which also ranks by a forest for GWR."""
         ranker: Learner = Forest(trees=100) if isinstance(self._learner, Gwr) else self._learner
-        order = np.argsort(-_importance(ranker.fit(x, y, feedback), x))
+        order = np.argsort(-_importance(ranker.fit(x, y, feedback), x, feedback))
         terrain = np.array(training.features.groups) == "terrain"
         return np.union1d(order[~terrain[order]][:_MOST_IMPORTANT], np.flatnonzero(terrain))
 
@@ -126,13 +127,12 @@ def spatial_folds(usable: Booleans, some: Integers) -> list[Fold]:
     return folds_from((2 * row + column) % _FOLDS)
 
 
-def _importance(regressor: Regressor, x: Floats) -> Floats:
+def _importance(regressor: Regressor, x: Floats, feedback: Feedback) -> Floats:
     """By how many kelvin the prediction moves when one factor is shuffled."""
     x = x[some_rows(len(x), _JUDGED_CELLS)]
-    shuffled, usual = np.random.default_rng(0).permutation(x), regressor.predict(x)
-    changes = [
-        regressor.predict(np.where(one, shuffled, x)) - usual for one in np.eye(x.shape[1], dtype=bool)
-    ]
+    predict = partial(regressor.predict, check=feedback.check)
+    shuffled, usual = np.random.default_rng(0).permutation(x), predict(x)
+    changes = [predict(np.where(one, shuffled, x)) - usual for one in np.eye(x.shape[1], dtype=bool)]
     return np.sqrt(np.mean(np.square(changes), axis=1) / 2)
 
 
@@ -150,4 +150,5 @@ def _fit_gwr(
     model = LocalLinear(lattice.coarse, coefficients)
     weights = {training.features.members[i].name: float(np.median(coefficients[i][usable])) for i in columns}
     bandwidth = tr("The bandwidth is {count:,} coarse cells.").format(count=local.neighbours)
-    return Fit(model.predict, model.on_cells(training.means, lattice.coarse), weights, (*notes, bandwidth))
+    fitted = model.on_cells(training.means, lattice.coarse, feedback)
+    return Fit(model.predict, fitted, weights, (*notes, bandwidth))

@@ -81,13 +81,15 @@ class LocalLinear:
         )
         return (upper * (1 - down) + lower * down).astype(np.float32)
 
-    def on_cells(self, features: Floats, grid: Grid) -> Floats:
+    def on_cells(self, features: Floats, grid: Grid, feedback: Feedback) -> Floats:
         """Exact, but slow."""
-        local = np.concatenate(
-            [self.at(grid.x, y, grid.crs) for y in np.array_split(grid.y, -(-grid.height // 32))],
-            1,
-        )
-        return np.einsum("krc,krc->rc", local[:-1], features) + local[-1]
+        values = []
+        for first in range(0, grid.height, _KNOT_STEP):
+            feedback.check()
+            rows = slice(first, first + _KNOT_STEP)
+            local = self.at(grid.x, grid.y[rows], grid.crs)
+            values.append(np.einsum("krc,krc->rc", local[:-1], features[:, rows]) + local[-1])
+        return np.concatenate(values)
 
     def predict(self, features: Floats, grid: Grid) -> Floats:
         """For a few rows: coefficients are looked up along the upper and the lower edge."""

@@ -13,6 +13,7 @@ from ..data.grid import Window
 from ..data.staging import write_error
 from ..errors import InputError
 from ..feedback import Feedback
+from ..satellite.pyramids import block_sums
 from ..threads import in_parallel
 from ..translation import tr
 from .canvas import Canvas
@@ -83,7 +84,7 @@ class Sharpener:
                 if not known.all():
                     features *= known
                 sums = np.concatenate(
-                    [_block_sums(part, block) for part in (known[None].astype("f4"), features)]
+                    [block_sums(part, block) for part in (known[None].astype("f4"), features)]
                 )
                 found.append(overlay(sums, grid.part(chunk).coarsened(block, block), lattice.grid))
             return found
@@ -94,6 +95,7 @@ class Sharpener:
                 add_into(total, sums)
         # Layer by layer and in place, since this is the largest array of the job.
         for layer in total:
+            feedback.check()
             layer.ravel()[:] = by_cell(layer, lattice.parts).ravel()
         return total.reshape(layers, lattice.parts**2, *lattice.coarse.padded(MARGIN).shape)
 
@@ -113,7 +115,7 @@ class Sharpener:
         footprint = settings.footprint or (None if self.regression.judges_image else Footprint())
         groups = self._features.groups
         found = find_structure(lattice, self._sums, groups, lst, clear, footprint, settings.blur, feedback)
-        means = footprint_means(self._sums, lattice.kernel(found.footprint, settings.blur))
+        means = footprint_means(self._sums, lattice.kernel(found.footprint, settings.blur), feedback)
         usable = found.usable if self.regression.judges_image else clear
         clouds = found.clouds & ~usable & drop_clouds
         lst = np.where(clouds, np.float32(np.nan), lst)
@@ -154,15 +156,6 @@ def _limits(coarse: Floats) -> tuple[float, float]:
     """Fine cells reach beyond the coarse ones' range, but not without end."""
     margin = float(np.clip(np.ptp(coarse), 6, 12))
     return float(coarse.min()) - margin, float(coarse.max()) + margin
-
-
-def _block_sums(layers: Floats, size: int) -> Floats:
-    count, height, width = layers.shape
-    if height % size or width % size:
-        layers = np.pad(layers, ((0, 0), (0, -height % size), (0, -width % size)))
-    ones = np.ones(size, np.float32)
-    rows = ones @ layers.reshape(-1, size, layers.shape[2])
-    return (rows.reshape(-1, size) @ ones).reshape(count, -1, layers.shape[2] // size)
 
 
 def _check_sizes(settings: Settings, lattice: Lattice) -> None:

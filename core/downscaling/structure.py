@@ -33,10 +33,14 @@ _LEAST_EXPLAINED = 0.4
 _CLOUD_DEPTH = 20.0
 
 
-def footprint_means(sums: Floats, kernel: Floats) -> Floats:
-    """From sub-cell sums (features + 1, ..., parts², rows, columns), the count first."""
+def footprint_means(sums: Floats, kernel: Floats, feedback: Feedback) -> Floats:
+    """From sub-cell sums (features + 1, parts², rows, columns), the count first."""
     weight = gather(sums[0], kernel).clip(1e-6)
-    return np.array([gather(layer, kernel) / weight for layer in sums[1:]])
+    means = np.empty((len(sums) - 1, *weight.shape), weight.dtype)
+    for layer, mean in zip(sums[1:], means):
+        feedback.check()
+        np.divide(gather(layer, kernel), weight, out=mean)
+    return means
 
 
 def local_contrast(values: Floats) -> Floats:
@@ -128,7 +132,7 @@ def find_structure(
 ) -> Structure:
     """Without a `footprint`, one is looked for."""
     chosen, covariance = footprint or Footprint(), Covariance(_SHORT_TERMS[2], _NOISES[1])
-    means = footprint_means(sums, lattice.kernel(chosen, blur))
+    means = footprint_means(sums, lattice.kernel(chosen, blur), feedback)
     likelihood, clear = _Likelihood(lattice, sums, groups, lst, usable, blur), usable
     for _ in range(3):
         feedback.check()
