@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -47,12 +47,12 @@ class Model(ABC):
     def predict(self, block: Block, *, with_sd: bool = True) -> Prediction:
         """Arrays of shape (periods, places); NaN where the model cannot tell. Safe to call on threads."""
 
-    def predict_rows(self, samples: Samples, rows: Integers) -> Prediction:
+    def predict_rows(self, samples: Samples, rows: Integers, feedback: Feedback = SILENT) -> Prediction:
         """One prediction for each of `rows`, from their places, dates and predictors."""
         values, sd = np.full((2, len(rows)), np.nan)
         has_sd = True
         for block, which, cells in samples.blocks(rows):
-            found = self.predict(block)
+            found = self.predict(replace(block, check=feedback.check))
             values[which] = found.values[cells]
             if found.sd is None:
                 has_sd = False
@@ -95,7 +95,7 @@ class Method(ABC):
             except InputError as refusal:
                 refusals[id(fold)] = refusal.with_traceback(None)
                 return []
-            return [model.predict_rows(view, fold.test) for view in views]
+            return [model.predict_rows(view, fold.test, feedback) for view in views]
 
         values, sd = np.full((2, len(views), len(samples)), np.nan)
         for done, predictions in enumerate(in_parallel(validate, folds, feedback)):

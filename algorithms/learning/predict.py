@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from functools import partial
+
 from ...core.errors import InputError
 from ...core.feedback import Feedback
 from ...core.translation import tr
@@ -54,12 +56,13 @@ class Predict(OptionalPointInput, _ModelAndRasters, Algorithm):
         from ...core.data.tables.names import matching_columns
         from ...core.mapping.model_file import open_model
         from ...core.mapping.predicting import predict_maps, predict_points
+        from ...core.threads import interruptibly
 
         if self.has_table != bool(self.POINT_OUTPUT):
             raise InputError(tr("POINTS and POINT_OUTPUT go together. Give both, or neither."))
         if not self.OUTPUT and (self.UNCERTAINTY or self.APPLICABILITY or not self.has_table):
             raise InputError(tr("The maps need a file. Set OUTPUT."))
-        saved = open_model(self.MODEL)
+        saved = interruptibly(partial(open_model, self.MODEL), feedback)
         feedback.info(saved.describe())
         between = 0 if not self.has_table else 0.2 if self.OUTPUT else 1
         if self.has_table:

@@ -68,7 +68,7 @@ class Additive(Learner):
             right += (y[first : first + _ROWS_AT_ONCE] - mean) / scale @ basis
         # A station's rows repeat its quirks, so together they weigh as one where smoothness is judged.
         repeats = len(y) / len(np.unique(origin.site)) if origin and not self.penalty else 1
-        weights = self._smooth(products / repeats, right / repeats, len(y) / repeats, count)
+        weights = self._smooth(products / repeats, right / repeats, len(y) / repeats, count, feedback)
         return Curves(low, step, weights * scale + mean / count)
 
     def _basis(self, along: Floats) -> Floats:
@@ -78,7 +78,7 @@ class Additive(Learner):
         np.put_along_axis(basis, segment[..., None] + np.arange(4), cubics, axis=2)
         return basis.reshape(len(along), -1)
 
-    def _smooth(self, products: Floats, right: Floats, rows: float, count: int) -> Floats:
+    def _smooth(self, products: Floats, right: Floats, rows: float, count: int, feedback: Feedback) -> Floats:
         """Restricted maximum likelihood for the penalties, by the updates of Fellner and Schall."""
         size = self.segments + 3
         differences = np.diff(np.eye(size), 2, axis=0)
@@ -86,6 +86,7 @@ class Additive(Learner):
         # The curves share one constant; the small ridge divides it among them.
         ridged = products + 1e-8 * rows * np.eye(len(right))
         for _ in range(1 if self.penalty else 15):
+            feedback.check()
             inverse = np.linalg.inv(ridged + np.kron(np.diag(penalties), rough))
             weights = inverse @ right
             squares = max(rows - float(2 * weights @ right - weights @ products @ weights), 1e-9 * rows)

@@ -58,9 +58,6 @@ class Forest(Learner):
 
     def _grow(self, x: Floats, y: Floats, feedback: Feedback, *, out_of_bag: bool) -> tuple[Trees, Floats]:
         """The trees of RandomForestRegressor, whose overhead is most of the time on a few hundred rows."""
-        purpose = tr("The random forest")
-        library = require("sklearn", "scikit-learn", purpose)
-        tree_type = require("sklearn.tree", "scikit-learn", purpose).DecisionTreeRegressor
         x, y = np.ascontiguousarray(x, np.float32), np.ascontiguousarray(y, float)
         tried = max(int(self.share * x.shape[1] or math.sqrt(x.shape[1])), 1)
         drawn = min(len(y), self.rows)
@@ -70,6 +67,9 @@ class Forest(Learner):
             small, fitted = grow_together(x, y, bags, tried, self.leaf, draws)
             means = (fitted * (bags == 0)).sum(axis=0) / np.maximum((bags == 0).sum(axis=0), 1)
             return Trees.join(small, x.shape[1], 1 / self.trees), means
+        purpose = tr("The random forest")
+        library = require("sklearn", "scikit-learn", purpose)
+        tree_type = require("sklearn.tree", "scikit-learn", purpose).DecisionTreeRegressor
         unchecked = {"assume_finite", "skip_parameter_validation"} & library.get_config().keys()
 
         def grow(seeds: Sequence[int]) -> tuple[list[Nodes], Floats]:

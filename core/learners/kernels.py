@@ -11,7 +11,7 @@ from ..data.arrays import Floats
 from ..errors import require
 from ..feedback import Feedback
 from ..translation import tr
-from .learner import Check, Learner, Origin, Regressor, in_pieces, setting, some_rows
+from .learner import Check, Learner, Origin, Regressor, in_pieces, promptly, setting, some_rows
 
 _PAIRS_AT_ONCE = 131_072
 _ROWS_FOR_SVR = 4000
@@ -93,7 +93,9 @@ class SupportVectors(Learner):
     def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
         library = require("sklearn.svm", "scikit-learn", tr("Support vector regression"))
         rows, gamma = some_rows(len(y), _ROWS_FOR_SVR), self.gamma / x.shape[1]
-        fitted = library.SVR(C=self.cost, gamma=gamma, epsilon=self.epsilon).fit(x[rows], y[rows])
+        machine = library.SVR(C=self.cost, gamma=gamma, epsilon=self.epsilon)
+        # With a high cost this takes long however few the predictors are.
+        fitted = promptly(lambda: machine.fit(x[rows], y[rows]), 50 * len(rows), feedback)
         stretch = np.full(x.shape[1], np.sqrt(gamma))
         centres = fitted.support_vectors_ * stretch
         return KernelSum(stretch, centres, np.array(fitted.dual_coef_[0]), float(fitted.intercept_[0]))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -13,12 +13,14 @@ from ..data.arrays import Floats, Integers
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..method import Fold, Prediction
-from ..threads import in_parallel
+from ..threads import in_parallel, interruptibly
 from ..translation import tr
 
-SEED = 0
+Result = TypeVar("Result")
 Check = Callable[[], object]
 """Raises if the user has cancelled. A slow regressor calls it now and then."""
+SEED = 0
+_FEW_VALUES = 20_000
 _PENALTIES = 10.0 ** np.arange(-8, 2.1, 0.25)
 
 
@@ -81,6 +83,9 @@ class Learner(ABC):
     ) -> Regressor:
         """`x` is finite, of shape (rows, predictors). The same rows give the same result on every run."""
         feedback.check()
+        return promptly(lambda: self._prepare_and_fit(x, y, feedback, origin), x.size, feedback)
+
+    def _prepare_and_fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
         if np.ptp(y) == 0:
             return Constant(float(y[0]))
         if not (self.needs_scaling or self.detrend):
@@ -192,6 +197,11 @@ class Standardised(Regressor):
 
     def spread(self, x: Floats, check: Check = bool) -> Floats | None:
         return self.inner.spread((x - self.centre) * self.factor, check)
+
+
+def promptly(fit: Callable[[], Result], values: int, feedback: Feedback) -> Result:
+    """So that cancel need not wait for a long call to a library. A fit to few `values` has none."""
+    return fit() if values <= _FEW_VALUES else interruptibly(fit, feedback)
 
 
 def standardisation(x: Floats) -> tuple[Floats, Floats]:

@@ -7,33 +7,24 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..data.arrays import Floats
 from ..data.samples import Samples
-from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..method import Fold, Method, Prediction
 from ..threads import in_parallel
 from ..translation import joined, tr
-from ..validation.folds import sites
 from ..validation.scores import score
 from ..validation.within_dates import date_by_date, stay_within_dates
+from .arrangement import INNER_FOLDS, Arranger, Group
 from .choices import GROUPINGS, LEARNERS, Grouping, Residuals, Tuning
-from .features import Coordinate, Features, lonlat
-from .forest import SpatialForest
+from .features import Features
 from .kinds import TYPES
-from .learner import Learner, Origin, Regressor, some_rows
-from .local import Gwr
+from .learner import Learner, Regressor, promptly, some_rows
 from .model import LearnedModel
-from .nearest import NearestStations
-from .recurrent import BiLstm, Lstm
 from .residuals import Correction, fit_correction
-from .steps import Step
-from .trend import INNER_FOLDS, Group, Trend, group_keys
+from .trend import Trend
 from .tuning import Trial, search
 
-MOST_PREDICTORS = 200
 _GROUPS_TO_TUNE_ON = 8
-_STATIONS_PER_PREDICTOR = 6
 
 
 @dataclass(frozen=True)
@@ -109,14 +100,8 @@ class Learned(Method):
 
         They are grouped as if `like` were the only predictors, for a search among subsets.
         """
-        learner, names = self.untuned(), _varying(samples)
-        grouping = self._grouping(learner, samples, list(like) or names)
-        features = self._features(learner, samples, names, grouping)
-        level = features.level(samples.periods)[samples.period]
-        x = features.training_rows(samples, feedback)
-        count = len(like) or len(features.names) + len(features.coordinates)
-        groups = self._groups(samples, features, x, samples.value - level, grouping, count, notes)
-        return features, grouping, groups
+        arranger = Arranger(self.untuned(), self.grouping, self.coordinates, self.bounded, self.anchored)
+        return promptly(lambda: arranger.arrange(samples, notes, feedback, like), len(samples), feedback)
 
     def _fit(self, samples: Samples, feedback: Feedback) -> LearnedModel:
         return self.variants(samples, [self.residuals], feedback)[0]
@@ -134,7 +119,11 @@ class Learned(Method):
 
         def fit_group(group: Group) -> tuple[Regressor, Prediction]:
             part = fitting if len(groups) == 1 else fitting.worker()
-            return learner.fit_and_hold_out(group.x, group.y, group.folds, part, group.origin)
+            return promptly(
+                lambda: learner.fit_and_hold_out(group.x, group.y, group.folds, part, group.origin),
+                group.x.size,
+                part,
+            )
 
         regressors, unseen = zip(*in_parallel(fit_group, groups, fitting))
         used = np.concatenate([group.rows for group in groups])
@@ -164,97 +153,11 @@ class Learned(Method):
                 non_negative=self.non_negative,
             )
             sees_the_date = grouping == "date" or features.levels is not None or kind != "none"
-            said = filter(None, [*notes, "" if kind == "none" else self._on_structure(correction, dates)])
+            said = filter(None, [*notes, "" if kind == "none" else _on_structure(correction, dates)])
             models.append(
                 LearnedModel(trend, correction, self.non_negative, dry & sees_the_date, tuple(said))
             )
         return models
-
-    def _grouping(self, learner: Learner, samples: Samples, names: list[str]) -> Grouping:
-        if not samples.periods[0].dated:
-            return "all"
-        if self.grouping != "automatic":
-            return self.grouping
-        rows = np.bincount(samples.period)
-        enough = rows[rows > 0].min() >= _STATIONS_PER_PREDICTOR * (len(names) + 2 * self.coordinates)
-        return "date" if learner.suits_single_dates and enough and _static(samples, names) else "all"
-
-    def _features(self, learner: Learner, samples: Samples, names: list[str], grouping: Grouping) -> Features:
-        behind = {name: Coordinate.behind(samples, samples.predictors[name]) for name in names}
-        read = tuple(name for name in names if not behind[name])
-        coordinates = lonlat(samples) if self.coordinates else tuple(filter(None, behind.values()))
-        neighbours = learner.neighbours if isinstance(learner, SpatialForest) else 0
-        if not (read or coordinates or neighbours):
-            raise InputError(tr("No predictor varies, so there is nothing to learn from. Choose others."))
-        limits = tuple(
-            (number, float(np.nanmin(samples.predictors[name])), float(np.nanmax(samples.predictors[name])))
-            for number, name in enumerate(read)
-            if name in self.bounded
-        )
-        # Without a dated predictor, a regressor that serves several dates could not tell them apart.
-        levels, values = None, samples.value
-        anchored = neighbours or _static(samples, names) or (self.anchored and self.grouping == "automatic")
-        if len(samples.periods) > 1 and grouping != "date" and anchored:
-            rows = np.bincount(samples.period, minlength=len(samples.periods))
-            levels = np.bincount(samples.period, values, len(rows)) / np.where(rows, rows, np.nan)
-            values = values - levels[samples.period]
-        window = learner.window if isinstance(learner, Lstm) else 0
-        return Features(
-            read,
-            coordinates,
-            limits,
-            samples.periods,
-            levels,
-            NearestStations.of(samples, values, neighbours) if neighbours else None,
-            isinstance(learner, Gwr),
-            Step.of(samples.periods),
-            window,
-            window if isinstance(learner, BiLstm) else 0,
-        )
-
-    def _groups(
-        self,
-        samples: Samples,
-        features: Features,
-        x: Floats,
-        y: Floats,
-        grouping: Grouping,
-        predictors: int,
-        notes: list[str],
-    ) -> list[Group]:
-        origin = Origin(
-            sites(samples)[samples.station], samples.period, samples.stations.places.metres()[samples.station]
-        )
-        keys = group_keys(grouping, features, samples.periods)[samples.period]
-        # By date and place, so that the order of the table's rows changes nothing.
-        order = np.lexsort((*origin.position.round().T, samples.period, keys))
-        order = order[np.isfinite(x[order]).all(axis=1)]
-        if len(order) < len(x):
-            notes.append(
-                tr("Rows left out of the fit for want of a predictor: {count:,}.").format(
-                    count=len(x) - len(order)
-                )
-            )
-        least = max(predictors + 3, INNER_FOLDS)
-        groups = [
-            Group(int(keys[rows[0]]), rows, x[rows], y[rows], origin.take(rows))
-            for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
-            if len(rows) >= least and len(np.unique(origin.site[rows])) >= 3
-        ]
-        if not groups:
-            raise InputError(
-                tr(
-                    "There are too few rows: with {predictors} predictors, a model needs {least} complete rows from "
-                    "3 stations or more. Choose fewer predictors, one model for all dates, or add stations."
-                ).format(predictors=predictors, least=least)
-            )
-        if lacking := len(np.unique(keys)) - len(groups):
-            notes.append(
-                tr(
-                    "Dates or months that have no model, with fewer than {least} complete rows: {count:,}."
-                ).format(least=least, count=lacking)
-            )
-        return groups
 
     def trials(self, groups: list[Group], feedback: Feedback) -> list[Trial]:
         """The settings that tuning tries, the best first."""
@@ -279,38 +182,16 @@ class Learned(Method):
         )
         return trials[0].learner
 
-    def _on_structure(self, correction: Correction, dates: int) -> str:
-        alone = dates - int(correction.interpolated.sum())
-        if not alone:
-            return ""
-        if dates == 1:
-            return tr("The residuals have no spatial structure, so the trend stands alone.")
-        text = tr(
-            "On {count:,} of {dates:,} dates the residuals have no spatial structure, so the trend stands alone."
-        )
-        if correction.offset.any():
-            text = joined(" ", text, tr("On {moved:,} of these it is moved by their mean."))
-        return text.format(count=alone, dates=dates, moved=np.count_nonzero(correction.offset))
 
-
-def _varying(samples: Samples) -> list[str]:
-    """The predictors that have more than one value."""
-    if len(samples.predictors) > MOST_PREDICTORS:
-        raise InputError(
-            tr("There are {count:,} predictors, and the limit is {most}. Choose fewer.").format(
-                count=len(samples.predictors), most=MOST_PREDICTORS
-            )
-        )
-    for name, values in samples.predictors.items():
-        if not np.isfinite(values).any():
-            raise InputError(
-                tr(
-                    "The predictor '{name}' has no value at any station and date. "
-                    "Leave it out, or check its area and dates."
-                ).format(name=name)
-            )
-    return [name for name, values in samples.predictors.items() if np.nanmin(values) < np.nanmax(values)]
-
-
-def _static(samples: Samples, names: list[str]) -> bool:
-    return all(samples.is_static(name) for name in names)
+def _on_structure(correction: Correction, dates: int) -> str:
+    alone = dates - int(correction.interpolated.sum())
+    if not alone:
+        return ""
+    if dates == 1:
+        return tr("The residuals have no spatial structure, so the trend stands alone.")
+    text = tr(
+        "On {count:,} of {dates:,} dates the residuals have no spatial structure, so the trend stands alone."
+    )
+    if correction.offset.any():
+        text = joined(" ", text, tr("On {moved:,} of these it is moved by their mean."))
+    return text.format(count=alone, dates=dates, moved=np.count_nonzero(correction.offset))

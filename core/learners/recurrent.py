@@ -7,7 +7,6 @@ bidirectional form, on the `window` dates after: one date after the other.
 from __future__ import annotations
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -16,6 +15,7 @@ import numpy as np
 from ..data.arrays import Floats
 from ..errors import require
 from ..feedback import Feedback
+from ..threads import interruptibly
 from .learner import SEED, Check, Learner, Origin, Regressor, in_pieces, setting
 from .network import independent_rows
 
@@ -102,8 +102,7 @@ class Lstm(Learner):
 
     def _fit(self, x: Floats, y: Floats, feedback: Feedback, origin: Origin | None) -> Regressor:
         # On a thread of its own: OpenBLAS can hang on one whose OpenMP count PyTorch has lowered.
-        with ThreadPoolExecutor(1) as apart:
-            cells, head = apart.submit(self.train, x, y, feedback, origin).result()
+        cells, head = interruptibly(lambda: self.train(x, y, feedback, origin), feedback)
         arrays = [[weight.detach().numpy() for weight in cell.parameters()] for cell in cells]
         gates = [np.column_stack([inputs, states, bias + second]) for inputs, states, bias, second in arrays]
         output = head.weight.detach().numpy().reshape(self.directions, self.units).copy()

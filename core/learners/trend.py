@@ -10,13 +10,11 @@ import numpy as np
 from ..data.arrays import Booleans, Floats, Integers
 from ..data.intervals import Interval
 from ..data.samples import Block
-from ..method import Fold
 from .features import Features
-from .learner import SEED, Origin, Regressor
+from .learner import Regressor
 
 _ROWS_AT_ONCE = 65_536
 _VALUES_AT_ONCE = 4_000_000
-INNER_FOLDS = 5
 
 
 def group_keys(grouping: str, features: Features, periods: Sequence[Interval]) -> Integers:
@@ -26,25 +24,6 @@ def group_keys(grouping: str, features: Features, periods: Sequence[Interval]) -
     if grouping == "month":
         return np.array([period.middle.month if period.dated else -1 for period in periods], int)
     return np.zeros(len(periods), int)
-
-
-@dataclass(frozen=True)
-class Group:
-    """The training rows of one regressor."""
-
-    key: int
-    rows: Integers
-    x: Floats
-    y: Floats
-    origin: Origin
-
-    @property
-    def folds(self) -> list[Fold]:
-        """Whole sites, dealt out at random in the order of their positions, whatever the table's order."""
-        _, first, site = np.unique(self.origin.site, return_index=True, return_inverse=True)
-        order = np.random.default_rng(SEED).permutation(np.lexsort(self.origin.position[first].round().T))
-        fold = (np.argsort(order) % INNER_FOLDS)[site]
-        return [Fold(str(k), np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in np.unique(fold)]
 
 
 @dataclass(frozen=True)

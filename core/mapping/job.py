@@ -146,7 +146,7 @@ def map_stations(
             method, model, samples.with_predictors({RELIEF: relief}), mapped.scores, source.units
         )
         if model_file:
-            save_model(model_file, saved)
+            save_model(model_file, saved, feedback)
         if applicability:
             write_applicability(saved, source, target, periods, applicability, feedback.part(0.92, 0.92))
     if held_out:

@@ -18,6 +18,7 @@ import numpy as np
 from ..data.intervals import Interval
 from ..data.staging import staged
 from ..errors import InputError
+from ..feedback import SILENT, Feedback
 from ..learners.learner import Regressor
 from ..method import Model
 from ..translation import english, tr
@@ -55,7 +56,7 @@ _DAMAGE = (
 )
 
 
-def save_model(path: str | Path, saved: SavedModel) -> None:
+def save_model(path: str | Path, saved: SavedModel, feedback: Feedback = SILENT) -> None:
     arrays: list[np.ndarray] = []
     document = {"format": FORMAT, "version": VERSION, "content": _encoded(saved, arrays)}
     text = json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
@@ -64,6 +65,7 @@ def save_model(path: str | Path, saved: SavedModel) -> None:
         # Without the time of writing, the same model gives the same bytes.
         archive.writestr(zipfile.ZipInfo(_TEXT), text, zipfile.ZIP_DEFLATED)
         for number, array in enumerate(arrays):
+            feedback.check()
             content = io.BytesIO()
             np.lib.format.write_array(content, array, (1, 0), allow_pickle=False)
             archive.writestr(zipfile.ZipInfo(f"{number}.npy"), content.getvalue(), zipfile.ZIP_DEFLATED, 1)

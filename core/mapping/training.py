@@ -77,7 +77,7 @@ def train_model(
             write_held_out(held_out, samples, outer, unseen)
     saved = SavedModel.of(method, fitted, samples, scores, units or {})
     if model:
-        save_model(model, saved)
+        save_model(model, saved, feedback)
     return saved
 
 

@@ -46,8 +46,8 @@ class _VariantModels(Model):
     def predict(self, block: Block, *, with_sd: bool = True) -> Prediction:
         return next(iter(self.models.values())).predict(block, with_sd=with_sd)
 
-    def predict_rows(self, samples: Samples, rows: Integers) -> Prediction:
-        return self.models[samples.name].predict_rows(samples, rows)
+    def predict_rows(self, samples: Samples, rows: Integers, feedback: Feedback = SILENT) -> Prediction:
+        return self.models[samples.name].predict_rows(samples, rows, feedback)
 
 
 def held_out_by_all(

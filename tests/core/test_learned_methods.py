@@ -255,6 +255,14 @@ def test_a_large_table_is_approximated_and_says_so():
     assert "a random 4,000 of the 4,400 rows" in " ".join(model.describe())
 
 
+def test_predicting_rows_obeys_cancel():
+    samples = simulated_stations(30)
+    with pytest.raises(Cancelled):
+        Learned("linear").fit(samples).predict_rows(
+            samples, np.arange(9), replace(ONE, cancelled=lambda: True)
+        )
+
+
 def test_predicting_obeys_cancel():
     def cancel():
         raise Cancelled

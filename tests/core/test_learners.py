@@ -1,6 +1,7 @@
 """Each regressor's plain arrays against the library that fitted it, or an independent one."""
 
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -293,6 +294,24 @@ def test_a_fit_obeys_cancel_midway(learner):
     answers = iter([False, False])
     with pytest.raises(Cancelled):
         learner.fit(X, Y, Feedback(cancelled=lambda: next(answers, True), threads=1))
+
+
+def test_cancel_does_not_wait_for_a_library_that_cannot_stop(monkeypatch):
+    started, released = threading.Event(), threading.Event()
+    monkeypatch.setattr(SupportVectors, "_fit", lambda *_: (started.set(), released.wait(5)))
+    with pytest.raises(Cancelled):
+        SupportVectors().fit(*simulated(6000), Feedback(cancelled=started.is_set))
+    released.set()
+
+
+@pytest.mark.parametrize(
+    "learner", [Neighbours(), SupportVectors(), GaussianRegression(), Network(steps=5), Forest(trees=200)]
+)
+def test_a_prediction_obeys_cancel_midway(learner):
+    answers = iter([False, False])
+    feedback = Feedback(cancelled=lambda: next(answers, True))
+    with pytest.raises(Cancelled):
+        learner.fit(X, Y).predict(np.tile(NEW, (40, 1)), feedback.check)
 
 
 def test_grid_search_ranks_as_scikit_learns():

@@ -9,7 +9,7 @@ import numpy as np
 from ...data.samples import Samples
 from ...data.tables.coordinates import check_on_raster
 from ...errors import InputError
-from ...learners.method import MOST_PREDICTORS
+from ...learners.arrangement import MOST_PREDICTORS
 from ...translation import tr
 from .. import preparation
 from ..predictors import Predictors, at_elevation
