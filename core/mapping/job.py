@@ -87,7 +87,7 @@ def map_stations(
     """Maps the dates from `start` to `end`. Fitting and validation use every row, or those of `days`."""
     variable = Variable(variable)
     heights = open_heights(dem)
-    source = Predictors(heights, Stack.open(*predictors), feedback, time_predictors)
+    source = Predictors(heights, Stack.open(*predictors, feedback=feedback), feedback, time_predictors)
     template = Stack.open(grid).bands[0] if grid else heights
     target = preparation.output_grid(template.grid, cell_size)
     inputs = {band.path for band in (heights, template, *source.rasters.bands)}

@@ -41,7 +41,7 @@ def open_sources(
     rasters: Sequence[Source], dem: Source | None, feedback: Feedback, wanted: Collection[str] = ()
 ) -> Predictors:
     """The DEM also answers to its own name, if that is `wanted`."""
-    heights, stack = open_heights(dem) if dem else None, Stack.open(*rasters)
+    heights, stack = open_heights(dem) if dem else None, Stack.open(*rasters, feedback=feedback)
     if heights and heights.name in wanted and heights.name not in (*stack.names, "elevation"):
         stack = Stack([*stack.bands, heights])
     return Predictors(heights, stack, feedback)

@@ -83,7 +83,7 @@ def climate_zones(
 
     Zones are numbered by their mean of the first variable, from low to high.
     """
-    stack = Stack.open(*rasters)
+    stack = Stack.open(*rasters, feedback=feedback)
     bands = stack.bands
     if not 0 < len(bands) <= MOST_BANDS:
         raise InputError(
