@@ -196,3 +196,11 @@ def test_ctrl_c_stops_qgis_process(files, headless, tmp_path):
         running.send_signal(signal.SIGINT)
         assert "Cancelled" in running.communicate()[1]
     assert running.returncode and contents(tmp_path) == {"a.tif": zlib.crc32(b"earlier")}
+
+
+def test_a_missing_raster_in_a_list_is_not_passed_over(provider, files, tmp_path):
+    """Steps of a model run as here, without QGIS's check of their parameters."""
+    algorithm = provider.algorithm("composite")
+    given = {"INPUT": [files["SERIES"], str(tmp_path / "gone.tif")], "OUTPUT": str(tmp_path / "a.tif")}
+    with pytest.raises(QgsProcessingException, match=r"gone\.tif\) cannot be opened"):
+        start(algorithm, given)

@@ -10,6 +10,7 @@ from qgis.core import (
     Qgis,
     QgsCoordinateReferenceSystem,
     QgsFeatureRequest,
+    QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsProject,
     QgsRasterLayer,
@@ -123,6 +124,17 @@ def test_selections_and_filters_are_honoured(points, mapped):
     np.testing.assert_allclose(mapped(filtered, **crs), 10, 1e-5)
     assert points.setSubsetString("value = '10'")
     np.testing.assert_allclose(mapped(points, **crs), 10, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("CELL_SIZE", "2km"), ("CELL_SIZE", "2,5"), ("CELL_SIZE", ["2", "5"]), ("TABLE_CRS", "UTM 33")],
+)
+def test_an_optional_value_that_cannot_be_read_is_not_ignored(stations, mapped, name, value):
+    layer = QgsVectorLayer(stations, "stations", "delimitedtext")
+    assert mapped(layer, CELL_SIZE="2000").shape == (10, 10)
+    with pytest.raises(QgsProcessingException, match=r"is not a (number|known CRS)"):
+        mapped(layer, **{name: value})
 
 
 def test_a_crs_set_on_the_points_is_honoured(stations, mapped):

@@ -1,20 +1,14 @@
-"""Parameters, each declared in one line: QGIS's standard definition, and its value as the core wants it.
-
-The value of an optional parameter that was left empty is None, or an empty text or list.
-"""
+"""What all parameters share, and those that are plain values or names of files."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from qgis.core import (
     Qgis,
     QgsCoordinateReferenceSystem,
-    QgsProcessingOutputLayerDefinition,
-    QgsProcessingOutputNumber,
-    QgsProcessingOutputString,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterCrs,
     QgsProcessingParameterDateTime,
@@ -22,22 +16,14 @@ from qgis.core import (
     QgsProcessingParameterEnum,
     QgsProcessingParameterField,
     QgsProcessingParameterFile,
-    QgsProcessingParameterFileDestination,
     QgsProcessingParameterMultipleLayers,
     QgsProcessingParameterNumber,
-    QgsProcessingParameterRasterDestination,
-    QgsProcessingParameterRasterLayer,
     QgsProcessingParameterString,
-    QgsProcessingParameterVectorDestination,
-    QgsProperty,
 )
 
-from ..core.errors import InputError
-from ..core.translation import tr
-from .layers import netcdf_variables, plain_files, raster_file, whole_file, wkt
-
-if TYPE_CHECKING:
-    from ..core.data.raster_files import RasterFile
+from ...core.errors import InputError
+from ...core.translation import tr
+from ..layers import wkt
 
 Value = TypeVar("Value")
 
@@ -117,20 +103,34 @@ class Scheduler(Text):
         )
 
 
-class Integer(Parameter[int]):
-    qgis_type, qgis_getter = QgsProcessingParameterNumber, "parameterAsInt"
-
-
-class Number(Parameter[float]):
+class _Number(Parameter[Value]):
     qgis_type, qgis_getter = QgsProcessingParameterNumber, "parameterAsDouble"
 
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> Any:
+        # For an optional number that it cannot read, QGIS takes 0 without a word.
+        given = parameters.get(self.name)
+        try:
+            if given and isinstance(given, str | list):
+                float(str(given))
+        except ValueError:
+            raise InputError(
+                tr("{name} ({value}) is not a number. Write it like 2.5, without a unit.").format(
+                    name=self.name, value=given
+                )
+            ) from None
+        return super().resolve(algorithm, parameters, context)
+
+
+class Integer(_Number[int]):
+    qgis_getter = "parameterAsInt"
+
+
+class Number(_Number[float]):
     def __init__(self, label: str, help: str, default: float | None = None, **options: Any) -> None:
         super().__init__(label, help, default, type=Qgis.ProcessingNumberParameterType.Double, **options)
 
 
-class OptionalNumber(Parameter["float | None"]):
-    qgis_type, qgis_getter = QgsProcessingParameterNumber, "parameterAsDouble"
-
+class OptionalNumber(_Number["float | None"]):
     def __init__(self, label: str, help: str, **options: Any) -> None:
         super().__init__(
             label, help, optional=True, type=Qgis.ProcessingNumberParameterType.Double, **options
@@ -197,6 +197,14 @@ class Date(Parameter["date | None"]):
 class Crs(Parameter[str]):
     qgis_type, qgis_getter = QgsProcessingParameterCrs, "parameterAsCrs"
 
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> str:
+        crs, given = super().resolve(algorithm, parameters, context), parameters.get(self.name)
+        if given and isinstance(given, str) and not crs:
+            raise InputError(
+                tr("'{crs}' is not a known CRS. Give a code such as EPSG:4326.").format(crs=given[:80])
+            )
+        return crs
+
     def convert(self, value: QgsCoordinateReferenceSystem) -> str:
         return wkt(value)
 
@@ -237,134 +245,3 @@ class Files(Parameter[list[str]]):
 
     def files(self, value: list[str]) -> Sequence[str]:
         return value
-
-
-class _Raster(Parameter[Value]):
-    qgis_type, qgis_getter = QgsProcessingParameterRasterLayer, "parameterAsRasterLayer"
-
-    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> Any:
-        if netcdf_variables(parameters.get(self.name)):
-            return whole_file(parameters[self.name])
-        layer = algorithm.parameterAsRasterLayer(parameters, self.name, context)
-        if layer is None and (self.given(parameters) or not self.optional):
-            raise InputError(
-                tr("{name} ({value}) cannot be opened as a raster. Check the name and the file.").format(
-                    name=self.name, value=parameters.get(self.name)
-                )
-            )
-        return None if layer is None else raster_file(layer)
-
-    def for_checking(self, given: Any) -> Any:
-        return next(iter(netcdf_variables(given)), given)
-
-    def files(self, value: Any) -> Sequence[str]:
-        return [value.path] if value else []
-
-
-class Raster(_Raster["RasterFile"]):
-    pass
-
-
-class OptionalRaster(_Raster["RasterFile | None"]):
-    def __init__(self, label: str, help: str, **options: Any) -> None:
-        super().__init__(label, help, optional=True, **options)
-
-
-class _ManyLayers(QgsProcessingParameterMultipleLayers):
-    def checkValueIsAcceptable(self, value: Any, context: Any = None) -> bool:
-        """`qgis_process` asks this directly, and QGIS would answer by opening every file and keeping it."""
-        if plain := plain_files(value, None):
-            value = value[:1] + [one for one in value[1:] if not (isinstance(one, str) and one in plain)]
-        return super().checkValueIsAcceptable(value, context)
-
-
-class Rasters(Parameter["list[RasterFile]"]):
-    qgis_type = _ManyLayers
-
-    def __init__(self, label: str, help: str, **options: Any) -> None:
-        super().__init__(label, help, layerType=Qgis.ProcessingSourceType.Raster, **options)
-
-    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> list[RasterFile]:
-        given, files = parameters.get(self.name), []
-        plain = plain_files(given, context.project())
-        for one in given if isinstance(given, list) else [given]:
-            if (isinstance(one, str) and one in plain) or netcdf_variables(one):
-                files.append(whole_file(one))
-            else:
-                files += map(
-                    raster_file, algorithm.parameterAsLayerList({self.name: one}, self.name, context)
-                )
-        return files
-
-    def for_checking(self, given: Any) -> Any:
-        if isinstance(given, list):
-            return [self.for_checking(one) for one in given]
-        return next(iter(netcdf_variables(given)), given)
-
-    def files(self, value: list[RasterFile]) -> Sequence[str]:
-        return [file.path for file in value]
-
-
-class Destination(Parameter[str]):
-    """A path; empty for an optional output that was skipped. `suggested` fills an optional one in the dialog."""
-
-    def __init__(self, label: str, help: str, *, suggested: bool = False, **options: Any) -> None:
-        super().__init__(label, help, createByDefault=suggested or not options.get("optional"), **options)
-
-    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> str:
-        given = parameters.get(self.name)
-        # Batch mode asks to load skipped outputs too, and would then report each as failed.
-        if (
-            self.optional
-            and isinstance(given, QgsProcessingOutputLayerDefinition)
-            and given.sink == QgsProperty.fromValue("")
-        ):
-            return ""
-        return super().resolve(algorithm, parameters, context)
-
-    def files(self, value: str) -> Sequence[str]:
-        return [value]
-
-    def check_format(self, path: str) -> None:
-        """The writer would refuse a name too, but only once the work is done."""
-
-
-class RasterDestination(Destination):
-    qgis_type, qgis_getter = QgsProcessingParameterRasterDestination, "parameterAsOutputLayer"
-
-    def check_format(self, path: str) -> None:
-        from ..core.data.netcdf import check_name
-        from ..core.data.raster_writer import check_raster_path
-
-        check_raster_path(path)
-        check_name(path)
-
-
-class TableDestination(Destination):
-    qgis_type, qgis_getter = QgsProcessingParameterVectorDestination, "parameterAsOutputLayer"
-
-    def check_format(self, path: str) -> None:
-        from ..core.data.table_writer import check_table_path
-
-        check_table_path(path)
-
-
-class FileDestination(Destination):
-    qgis_type, qgis_getter = QgsProcessingParameterFileDestination, "parameterAsFileOutput"
-
-
-class ReportDestination(FileDestination):
-    def __init__(self, help: str) -> None:
-        super().__init__(
-            tr("Report"), help, optional=True, suggested=True, fileFilter=tr("HTML files (*.html)")
-        )
-
-
-class Result:
-    """A number or a text that `execute` returns under this name, for a model or a script to use."""
-
-    def __init__(self, label: str, *, text: bool = False) -> None:
-        self.label, self.qgis_type = label, QgsProcessingOutputString if text else QgsProcessingOutputNumber
-
-    def definition(self, name: str) -> Any:
-        return self.qgis_type(name, self.label)

@@ -1,0 +1,84 @@
+"""Files to write, and values to return."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from qgis.core import (
+    QgsProcessingOutputLayerDefinition,
+    QgsProcessingOutputNumber,
+    QgsProcessingOutputString,
+    QgsProcessingParameterFileDestination,
+    QgsProcessingParameterRasterDestination,
+    QgsProcessingParameterVectorDestination,
+    QgsProperty,
+)
+
+from ...core.translation import tr
+from .values import Parameter
+
+
+class Destination(Parameter[str]):
+    """A path; empty for an optional output that was skipped. `suggested` fills an optional one in the dialog."""
+
+    def __init__(self, label: str, help: str, *, suggested: bool = False, **options: Any) -> None:
+        super().__init__(label, help, createByDefault=suggested or not options.get("optional"), **options)
+
+    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> str:
+        given = parameters.get(self.name)
+        # Batch mode asks to load skipped outputs too, and would then report each as failed.
+        if (
+            self.optional
+            and isinstance(given, QgsProcessingOutputLayerDefinition)
+            and given.sink == QgsProperty.fromValue("")
+        ):
+            return ""
+        return super().resolve(algorithm, parameters, context)
+
+    def files(self, value: str) -> Sequence[str]:
+        return [value]
+
+    def check_format(self, path: str) -> None:
+        """The writer would refuse a name too, but only once the work is done."""
+
+
+class RasterDestination(Destination):
+    qgis_type, qgis_getter = QgsProcessingParameterRasterDestination, "parameterAsOutputLayer"
+
+    def check_format(self, path: str) -> None:
+        from ...core.data.netcdf import check_name
+        from ...core.data.raster_writer import check_raster_path
+
+        check_raster_path(path)
+        check_name(path)
+
+
+class TableDestination(Destination):
+    qgis_type, qgis_getter = QgsProcessingParameterVectorDestination, "parameterAsOutputLayer"
+
+    def check_format(self, path: str) -> None:
+        from ...core.data.table_writer import check_table_path
+
+        check_table_path(path)
+
+
+class FileDestination(Destination):
+    qgis_type, qgis_getter = QgsProcessingParameterFileDestination, "parameterAsFileOutput"
+
+
+class ReportDestination(FileDestination):
+    def __init__(self, help: str) -> None:
+        super().__init__(
+            tr("Report"), help, optional=True, suggested=True, fileFilter=tr("HTML files (*.html)")
+        )
+
+
+class Result:
+    """A number or a text that `execute` returns under this name, for a model or a script to use."""
+
+    def __init__(self, label: str, *, text: bool = False) -> None:
+        self.label, self.qgis_type = label, QgsProcessingOutputString if text else QgsProcessingOutputNumber
+
+    def definition(self, name: str) -> Any:
+        return self.qgis_type(name, self.label)
