@@ -465,6 +465,14 @@ def test_our_tables_read_back_exactly(tmp_path, suffix, periods):
     np.testing.assert_equal(back.stations.places.lonlat, samples.stations.places.lonlat)
 
 
+def test_single_precision_and_null_in_a_layer(tmp_path):
+    with ogr.GetDriverByName("GPKG").CreateDataSource(str(tmp_path / "t.gpkg")) as file:
+        file.ExecuteSQL("CREATE TABLE t (fid INTEGER PRIMARY KEY, lon REAL, lat REAL, t FLOAT)")
+        file.ExecuteSQL("INSERT INTO t (lon, lat, t) VALUES (1, 2, 25.1), (1, 3, NULL)")
+    samples = read_stations(tmp_path / "t.gpkg", "t")
+    assert (samples.value.tolist(), samples.left_out) == ([25.1], {"no value": 1})
+
+
 def test_formulas_stay_text_for_spreadsheets(tmp_path):
     columns = {"name": np.array(["=1+1", "@x", "-5"]), "t": np.array([25.1, np.nan, -1], np.float32)}
     write_table(tmp_path / "t.csv", columns)

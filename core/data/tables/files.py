@@ -20,7 +20,7 @@ from ...errors import InputError
 from ...feedback import SILENT, Feedback
 from ...threads import interruptibly
 from ...translation import tr
-from ..coded import Coded
+from ..coded import Coded, widened
 from .columns import cell_text, read_columns
 from .headers import HEAD_ROWS, find_header
 from .names import matching_columns
@@ -52,14 +52,14 @@ def open_table(
         raise _unreadable(path, error.strerror or str(error)) from None
     if path.suffix.lower() not in (*SPREADSHEETS, *LAYER_FILES):
         return open_text(path, encoding, wanted, feedback)
-    # GDAL parses a whole sheet, or a whole GeoJSON file, in one call.
+    # GDAL parses a whole sheet in one call.
     return interruptibly(lambda: _open_with_gdal(file, wanted, feedback.worker()), feedback)
 
 
 def _open_with_gdal(file: TableFile, wanted: str, feedback: Feedback) -> Table:
     path = Path(file.path)
     is_sheet = path.suffix.lower() in SPREADSHEETS
-    with _opened(path) as dataset:
+    with _opened(path, feedback) as dataset:
         layers = [dataset.GetLayer(index) for index in range(dataset.GetLayerCount())]
         names = [layer.GetName() for layer in layers]
         chosen = [layer for layer, name in zip(layers, names) if file.layer.lower() in ("", name.lower())]
@@ -69,7 +69,7 @@ def _open_with_gdal(file: TableFile, wanted: str, feedback: Feedback) -> Table:
                     table=path.name, name=file.layer, names=", ".join(names)
                 )
             )
-        describe = partial(_sheet, wanted=wanted) if is_sheet else _layer
+        describe = partial(_sheet, wanted=wanted) if is_sheet else partial(_layer, feedback=feedback)
         tables = {layer.GetName(): table for layer in chosen if (table := describe(path, layer))}
         if not tables:
             raise InputError(
@@ -85,14 +85,25 @@ def _open_with_gdal(file: TableFile, wanted: str, feedback: Feedback) -> Table:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
+def _gdal_settings() -> Iterator[None]:
+    """They hold for one thread."""
+    with (
+        gdal.ExceptionMgr(useExceptions=True),
+        ogr.ExceptionMgr(useExceptions=True),
+        gdal.config_options(_AS_TYPED),
+    ):
+        yield
+
+
+@contextmanager
+def _opened(path: Path, feedback: Feedback) -> Iterator[Any]:
+    @_gdal_settings()
+    def open_file() -> Any:
+        """A GeoJSON file is parsed whole in this call."""
+        return gdal.OpenEx(str(path), gdal.OF_VECTOR)
+
     try:
-        with (
-            gdal.ExceptionMgr(useExceptions=True),
-            ogr.ExceptionMgr(useExceptions=True),
-            gdal.config_options(_AS_TYPED),
-            gdal.OpenEx(str(path), gdal.OF_VECTOR) as dataset,
-        ):
+        with _gdal_settings(), interruptibly(open_file, feedback) as dataset:
             yield dataset
     except (RuntimeError, ValueError, zipfile.BadZipFile) as error:
         raise _unreadable(path, str(error)) from None
@@ -160,7 +171,7 @@ def _in_memory(table: Table, feedback: Feedback) -> Table:
     return replace(table, batches=lambda wanted: iter([[cells[position] for position in wanted]]))
 
 
-def _layer(path: Path, layer: Any) -> Table:
+def _layer(path: Path, layer: Any, feedback: Feedback) -> Table:
     header = tuple(field.GetName() for field in layer.schema)
     if layer.GetFIDColumn() and layer.GetFIDColumn() not in header:
         header += (layer.GetFIDColumn(),)
@@ -170,29 +181,26 @@ def _layer(path: Path, layer: Any) -> Table:
     return Table(
         path.name,
         header,
-        partial(_layer_batches, path, layer.GetName(), header),
+        partial(_layer_batches, path, layer.GetName(), header, feedback),
         reference.ExportToWkt(["FORMAT=WKT2"]) if reference else "",
         size=layer.GetFeatureCount(),
     )
 
 
-def _layer_batches(path: Path, name: str, header: Sequence[str], wanted: Sequence[int]) -> Iterator[Batch]:
+def _layer_batches(
+    path: Path, name: str, header: Sequence[str], feedback: Feedback, wanted: Sequence[int]
+) -> Iterator[Batch]:
     names = [header[position] for position in wanted]
     point = lru_cache(maxsize=100_000)(_point)
-    with _opened(path) as dataset:
+    with _opened(path, feedback) as dataset:
         layer = dataset.GetLayerByName(name)
         geometry = layer.GetGeometryColumn() or "wkb_geometry"
         layer.SetIgnoredFields([field.GetName() for field in layer.schema if field.GetName() not in names])
         for batch in layer.GetArrowStreamAsNumPy(["MAX_FEATURES_IN_BATCH=20000", "DATETIME_AS_STRING=YES"]):
-            cells = {name: _listed(batch[name]) for name in names if name not in (X, Y)}
+            cells = {name: widened(batch[name]).tolist() for name in names if name not in (X, Y)}
             if X in names or Y in names:
                 cells[X], cells[Y] = zip(*map(point, batch[geometry].tolist()))
             yield [cells[name] for name in names]
-
-
-def _listed(cells: np.ndarray) -> Sequence[object]:
-    # Through text, so that a float32 25.1 does not become 25.100000381.
-    return (cells.astype(str) if cells.dtype == np.float32 else cells).tolist()
 
 
 def _point(wkb: bytes | None) -> tuple[float | None, float | None]:
