@@ -9,7 +9,7 @@ from pathlib import Path
 from .measure import Unavailable
 
 found = pkgutil.iter_modules([str(Path(__file__).parent)])
-names = [module.name for module in found if module.name not in ("__main__", "measure", "simulated")]
+names = [one.name for one in found if one.name not in ("__main__", "measure", "peers", "real", "simulated")]
 if unknown := set(sys.argv[1:]) - set(names):
     sys.exit(f"No benchmark is named {', '.join(unknown)}. There are: {', '.join(names)}.")
 

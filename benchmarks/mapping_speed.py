@@ -1,12 +1,14 @@
-"""Whole runs: kriging beside PyKrige, and a year of daily maps."""
+"""Whole runs: kriging beside PyKrige, a year of daily maps, and the sample beside R."""
 
+import os
 import time
+from pathlib import Path
 
 import numpy as np
 from pykrige import OrdinaryKriging
 
-from ..tests.support import UTM, read_tif, utm_grid, write_tif
-from .measure import print_table, qgis_process, real_data
+from ..tests.support import COLORADO, UTM, read_tif, utm_grid, write_tif
+from .measure import print_table, program, qgis_process, real_data, timed
 
 STATIONS, CELLS = 300, 1500
 VARIOGRAM = {"psill": 4.0, "range": 60_000.0, "nugget": 0.3}
@@ -83,6 +85,28 @@ def croatia(folder):
     print_table(["Croatia, 365 maps with uncertainty and report", "seconds", "GB", "RMSE"], rows)
 
 
+def beside_r(folder):
+    """R gets a process for each core, so its BLAS gets one thread."""
+    table, dem, output = COLORADO / "monthly_1997.csv", COLORADO / "dem.tif", folder / "t.tif"
+    script = [
+        program("Rscript", "r-cran-fields, r-cran-gstat and r-cran-terra"),
+        Path(__file__).with_name("mapping_peers.R"),
+    ]
+    # R's GDAL and PROJ have their own data.
+    env = {key: value for key, value in os.environ.items() if not key.startswith(("GDAL", "PROJ"))}
+    rows = []
+    for name, peer, inputs in (
+        ("mapstations", "spline", {"DEM": dem, "FOLD_FIELD": "fold"}),
+        ("ordinarykriging", "kriging", {"GRID": dem}),
+    ):
+        ours = qgis_process(name, STATIONS=table, VALUE_FIELD="tmax", OUTPUT=output, **inputs)
+        theirs = timed(*script, peer, table, "tmax", dem, output, env={**env, "OPENBLAS_NUM_THREADS": "1"})
+        scores = [ours.results.get("RMSE", ""), theirs.output]
+        rows.append([name, ours.seconds, theirs.seconds, theirs.seconds / ours.seconds, *scores])
+    print_table(["Colorado, 12 months", "seconds", "R, seconds", "ratio", "RMSE", "R's RMSE"], rows)
+
+
 def main(folder):
     kriging(folder)
     croatia(folder)
+    beside_r(folder)

@@ -1,6 +1,9 @@
-"""Every algorithm on a small and a large simulated input, beside a peer or the time to read and write."""
+"""Every algorithm on a small and a large input, beside a peer or the time to read and write."""
 
 import csv
+import json
+import re
+import tempfile
 import time
 from pathlib import Path
 
@@ -9,71 +12,67 @@ from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingFeedbac
 
 from ..algorithms.provider import GROUPS
 from .measure import print_table, qgis_process, timed
+from .peers import COMPRESSED, PEERS
+from .real import Real
 from .simulated import Simulated
 
 ALGORITHMS = {kind.key: kind for group in GROUPS for kind in group.ALGORITHMS}
-# Cells along a DEM or a scene, stations, their dates, and the dates of a series.
-SMALL, LARGE = (320, 40, 10, 10), (2240, 150, 12, 200)
-COMPRESSED = ["TILED=YES", "INTERLEAVE=BAND", "COMPRESS=DEFLATE", "PREDICTOR=3", "ZLEVEL=1"]
+COLORADO = ("colorado", "monthly_1997.csv", "tmax")
+CROATIA = ("croatia-2006", "daily_tmean_2006.csv", "tmean")
+FIELDS = ["elevation", "position_4km", "rise_east_25km", "sea_25km"]
 
 
-def cases(s, side, count, dates, steps):
-    dem, scene = {"DEM": s.dem(side)}, {"PREDICTORS": [s.reflectance(side)]}
-    table = {"STATIONS": s.stations(count, dates), "DEM": s.dem(side // 4)}
-    samples = {"SAMPLES": table["STATIONS"], "PREDICTOR_FIELDS": ["elevation", "lon", "lat"]}
-    one_date = {"STATIONS": s.stations(5 * count, 1), "GRID": s.dem(side)}
-    series, model = s.series(side // 5, steps), {"MODEL": s.model(count, dates), "DEM": table["DEM"]}
+def cases(folder, large):
+    real, simulated = Real(folder), Simulated(folder)
+    area, file, column = network = CROATIA if large else COLORADO
+    side, steps = (2240, 200) if large else (320, 10)
+    stations = {"STATIONS": real.data / area / file, "VALUE_FIELD": column}
+    table = {**stations, "DEM": real.data / area / "dem.tif"}
+    samples = {"SAMPLES": real.samples(*network), "VALUE_FIELD": column, "PREDICTOR_FIELDS": FIELDS}
+    model, maps = {"MODEL": real.model(*network), "DEM": table["DEM"]}, folder / f"{area}.tif"
+    one_date = {"STATIONS": simulated.stations(750, 1), "VALUE_FIELD": "t", "GRID": simulated.dem(side)}
+    onto_grid = one_date if large else {**stations, "GRID": table["DEM"]}
+    series = [real.vegetation()] if large else sorted((real.data / "modistsp-ndvi").glob("*.tif"))
+    lst = sorted((real.data / area).glob("lst/*.tif"))
+    dem, scene = {"DEM": real.dem(side)}, real.scene(side)
+    fine = {"PREDICTORS": [scene / "reflectance.tif"]}
     return {
         "mapstations": table,
-        "ordinarykriging": one_date,
-        "idw": one_date,
+        "ordinarykriging": onto_grid,
+        "idw": onto_grid,
         "regressionkriging": table,
         "trainmodel": samples,
         "predict": model,
-        "samplepredictors": {**table, "PREDICTORS": [series]},
+        "samplepredictors": {**table, **({"PREDICTORS": lst} if lst else {})},
         "crossvalidate": table,
         "comparemethods": samples,
         "selectpredictors": samples,
-        "explainmodel": {"SAMPLES": table["STATIONS"], **model},
+        "explainmodel": {"SAMPLES": stations["STATIONS"], "VALUE_FIELD": column, **model},
         "autocorrelation": table,
-        "validatemap": {"MAP": series, "STATIONS": table["STATIONS"]},
-        "climatezones": {"INPUT": scene["PREDICTORS"]},
-        "downscalelst": {"COARSE": [s.lst(side, 960)], **scene},
-        "comparedownscaling": {"LST": [s.lst(side, 30)], **scene},
-        "insitulst": {"INPUT": s.radiation(2500 * steps), "UPWARD_FIELD": "up", "DOWNWARD_FIELD": "down"},
-        "importstations": {"INPUT": s.stations(5 * count, 5 * steps), "VARIABLE": 0},
-        "importmodis": {"FOLDER": s.modis(side // 5, steps)},
-        "importlandsat": {"FOLDER": s.landsat(side)},
-        "importsentinel2": {"FOLDER": s.sentinel2(side), "OFFSET": 0},
-        "cloudfraction": {"FOLDER": s.clouds(steps)},
-        "spectralindices": {"INPUT": s.reflectance(side)},
-        "composite": {"INPUT": [series]},
-        "fillgaps": {"INPUT": [series]},
+        "validatemap": {"MAP": maps, **stations},
+        "climatezones": {"INPUT": fine["PREDICTORS"]},
+        "downscalelst": {"COARSE": [scene / "lst_960m.tif"], **fine},
+        "comparedownscaling": {"LST": [scene / "lst_30m.tif"], **fine},
+        "insitulst": {
+            "INPUT": simulated.radiation(2500 * steps),
+            "UPWARD_FIELD": "up",
+            "DOWNWARD_FIELD": "down",
+        },
+        "importstations": {"INPUT": real.rain(8), "VALUE_FIELD": "prcp"}
+        if large
+        else {"INPUT": stations["STATIONS"], "VALUE_FIELD": column},
+        "importmodis": {"FOLDER": real.data / ("mod13a2-series" if large else "modistsp-ndvi")},
+        "importlandsat": {"FOLDER": real.landsat(side)},
+        "importsentinel2": {"FOLDER": simulated.sentinel2(side), "OFFSET": 0},
+        "cloudfraction": {"FOLDER": simulated.clouds(steps)},
+        "spectralindices": {"INPUT": scene / "reflectance.tif", "INDICES": [0, 1, 2]},
+        "composite": {"INPUT": series},
+        "fillgaps": {"INPUT": series},
         "terrainpredictors": {**dem, "VARIABLES": [3, 4]},
         "solarirradiation": {**dem, "START_DATE": "2020-07-01", "END_DATE": "2020-07-31"},
         "wetnessindex": dem,
         "distancetocoast": dem,
     }
-
-
-def peer(name, inputs, folder):
-    """Its name and its commands, where GDAL has one."""
-    options = [word for option in COMPRESSED for word in ("-co", option)]
-    points = ["-oo", "AUTODETECT_TYPE=YES", "-oo", "X_POSSIBLE_NAMES=lon", "-oo", "Y_POSSIBLE_NAMES=lat"]
-    tif, gpkg = folder / "peer.tif", folder / "peer.gpkg"
-    for file in (tif, gpkg):
-        file.unlink(missing_ok=True)
-    if name == "terrainpredictors":
-        return [["gdaldem", kind, inputs["DEM"], tif, *options] for kind in ("slope", "aspect")]
-    if name == "importstations":
-        return [["ogr2ogr", *points, "-lco", "SPATIAL_INDEX=NO", gpkg, inputs["INPUT"]]]
-    if name == "idw":
-        timed("ogr2ogr", *points, "-s_srs", "EPSG:4326", "-t_srs", "EPSG:32633", gpkg, inputs["STATIONS"])
-        extent = ["-txe", 350_000, 650_000, "-tye", 5_200_000, 4_900_000, "-outsize", LARGE[0], LARGE[0]]
-        return [
-            ["gdal_grid", "-a", "invdist", "-zfield", "t", "-ot", "Float32", *extent, *options, gpkg, tif]
-        ]
-    return []
 
 
 def input_and_output(inputs, outputs):
@@ -88,6 +87,10 @@ def input_and_output(inputs, outputs):
                 sum(map(len, csv.reader(text)))
         elif file.suffix.lower() in (".tif", ".nc"):
             gdal.Open(f'NETCDF:"{file}":CFC' if file.suffix == ".nc" else str(file)).ReadAsArray()
+        elif file.suffix == ".hdf":
+            for layer, title in gdal.Open(str(file)).GetSubDatasets():
+                if re.search("EVI|NDVI|VI Quality", title):
+                    gdal.Open(layer).ReadAsArray()
     for result in results:
         gdal.Translate(
             outputs[0] + ".tif", result, creationOptions=[*COMPRESSED, "NUM_THREADS=ALL_CPUS"]
@@ -100,24 +103,14 @@ def with_outputs(name, inputs, folder):
     algorithm = ALGORITHMS[name]().create()
     wanted = [one for one in algorithm.destinationParameterDefinitions() if one.createByDefault()]
     outputs = {one.name(): str(folder / f"{one.name()}.{one.defaultFileExtension()}") for one in wanted}
-    return {"VALUE_FIELD": "t", **inputs, **outputs}, list(outputs.values())
+    return {**inputs, **outputs}, list(outputs.values())
 
 
 def core_seconds(name, inputs):
     """Of the algorithm's call to the core, with QGIS started and the parameters read."""
-
-    def plain(value):
-        return (
-            list(map(plain, value))
-            if isinstance(value, list)
-            else str(value)
-            if isinstance(value, Path)
-            else value
-        )
-
     algorithm = ALGORITHMS[name]().create()
     arguments = (
-        {key: plain(value) for key, value in inputs.items()},
+        json.loads(json.dumps(inputs, default=str)),
         QgsProcessingContext(),
         QgsProcessingFeedback(),
     )
@@ -127,17 +120,38 @@ def core_seconds(name, inputs):
     return time.perf_counter() - start
 
 
+def peer_run(name, inputs, folder):
+    """Its name, seconds and GB."""
+    with tempfile.TemporaryDirectory(dir=folder) as own:
+        title, commands = PEERS[name](inputs, Path(own))
+        runs = [timed(*command) for command in commands]
+    return title, sum(run.seconds for run in runs), max(run.gigabytes for run in runs)
+
+
+def quickest(measure, seconds=lambda found: found):
+    """Of up to three runs, or fewer where they take long."""
+    found = [measure()]
+    while len(found) < 3 and sum(map(seconds, found)) < 4:
+        found.append(measure())
+    return min(found, key=seconds)
+
+
+def our_runs(name, inputs, folder):
+    complete, outputs = with_outputs(name, inputs, folder)
+    whole = quickest(lambda: qgis_process(name, **complete), lambda run: run.seconds)
+    return whole, quickest(lambda: core_seconds(name, complete)), outputs
+
+
 def row(name, small, large, folder):
     cells = [f"`{name}`"]
     for inputs in (small, large):
-        complete, outputs = with_outputs(name, inputs, folder)
-        run = qgis_process(name, **complete)
-        cells += [f"{run.seconds:.1f}", f"{core_seconds(name, complete):.2f}"]
-    if commands := peer(name, large, folder):
-        beside = f"`{commands[0][0]}` {sum(timed(*command).seconds for command in commands):.1f}"
-    else:
-        beside = f"{input_and_output(large, outputs):.2f}"
-    return [*cells, f"{run.gigabytes:.2f}", beside]
+        whole, core, outputs = our_runs(name, inputs, folder)
+        cells += [f"{whole.seconds:.1f}", f"{core:.2f}"]
+    cells.append(f"{whole.gigabytes:.2f}")
+    if name not in PEERS:
+        return [*cells, f"{input_and_output(large, outputs):.2f}", ""]
+    title, seconds, gigabytes = quickest(lambda: peer_run(name, large, folder), lambda found: found[1])
+    return [*cells, f"{title}: {seconds:.2f} ({gigabytes:.2f} GB)", f"{seconds / core:.1f}"]
 
 
 def plugin_start():
@@ -153,18 +167,14 @@ def plugin_start():
 def main(folder):
     application = QgsApplication([], False)
     application.initQgis()
-    small, large = (cases(Simulated(folder), *size) for size in (SMALL, LARGE))
+    small, large = cases(folder, False), cases(folder, True)
+    header = ["Algorithm", "Small, s", "Its core, s", "Large, s", "Its core, s", "GB"]
     print_table(
-        [
-            "Algorithm",
-            "Small, s",
-            "Its core, s",
-            "Large, s",
-            "Its core, s",
-            "GB",
-            "Peer, or reading and writing, s",
-        ],
-        [row(name, small[name], large[name], folder) for name in small],
+        [*header, "Peer, or reading and writing, s", "Peer over core"],
+        (row(name, small[name], large[name], folder) for name in small),
     )
     print(f"Not measured: {', '.join(ALGORITHMS.keys() - small.keys())}")
-    print(f"The plugin's share of QGIS's start: {plugin_start():.3f} s")
+    print(
+        f"QGIS's start: {min(timed('qgis_process', 'help', 'thermoscape:idw').seconds for _ in range(3)):.1f} s"
+    )
+    print(f"The plugin's share of that: {plugin_start():.3f} s")
