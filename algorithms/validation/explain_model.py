@@ -4,7 +4,7 @@ from typing import Any
 
 from ...core.feedback import Feedback
 from ...core.translation import tr
-from .. import groups
+from .. import groups, learner_options
 from .. import parameters as p
 from ..base import Algorithm
 from ..station_input import SampleInput
@@ -24,9 +24,7 @@ class ExplainModel(ValidationInput, SampleInput, Algorithm):
     )
     keywords = tr("permutation importance, partial dependence, pdp, incmse, effects, interpret")
 
-    MODEL = p.File(
-        tr("Model"), tr("A saved model of any method."), fileFilter=tr("Thermoscape models (*.tsm)")
-    )
+    MODEL = learner_options.model(tr("A saved model of any method."))
     DEM = p.OptionalRaster(tr("DEM"), tr("For terrain predictors that the table lacks."))
     PREDICTORS = p.Rasters(
         tr("Predictor rasters"), tr("For other predictors that the table lacks."), optional=True

@@ -140,7 +140,8 @@ def tuning(trials: Sheet, unit: str) -> Figure:
         low, high = min(found)[0], max(found)[0]
         if high > 10 * low > 0:
             plot.set_xscale("log")
-            plot.xaxis.set_major_formatter("{x:g}")
+            ticks = [float(f"{tick:.2g}") for tick in np.geomspace(low, high, 4)]
+            plot.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
             plot.minorticks_off()
         plot.set_xlabel(setting)
         plot.set_ylabel(literal(with_unit(tr("RMSE"), unit)))

@@ -54,12 +54,12 @@ def _margins(plot: Axes, renderer: RendererAgg) -> tuple[float, float, float, fl
     if not plot.axison:
         return _EDGE, _EDGE, top, 0
     angle = math.radians(plot.xaxis.get_major_ticks(1)[0].label1.get_rotation())
-    length = _widest(plot.xaxis, renderer) if angle else 0
+    length = _widest(plot.xaxis, renderer)
     beside, below = _TICKS + _widest(plot.yaxis, renderer), _TICKS + _LINE + length * math.sin(angle)
     inches = plot.figure.dpi_scale_trans
     plot.xaxis.set_label_coords(0.5, 0, plot.transAxes + ScaledTranslation(0, -below, inches))
     plot.yaxis.set_label_coords(0, 0.5, plot.transAxes + ScaledTranslation(-beside - _EDGE, 0, inches))
-    left = max(beside + _EDGE + _LABEL * bool(plot.get_ylabel()), length * math.cos(angle))
+    left = max(beside + _EDGE + _LABEL * bool(plot.get_ylabel()), length * math.cos(angle) if angle else 0)
     labelled = plot.get_xlabel() or plot.xaxis.get_major_formatter().get_offset()
     return left, below + (_LABEL if labelled else 0), top, length * math.sin(angle)
 
@@ -67,7 +67,7 @@ def _margins(plot: Axes, renderer: RendererAgg) -> tuple[float, float, float, fl
 def _widest(axis: Axis, renderer: RendererAgg) -> float:
     labels = axis.get_major_formatter().format_ticks(axis.get_majorticklocs())
     font = axis.get_major_ticks(1)[0].label1.get_fontproperties()
-    return max((_width(text, font, renderer) for text in sorted(labels, key=len)[-3:]), default=0)
+    return max((_width(text, font, renderer) for text in sorted(map(str, labels), key=len)[-3:]), default=0)
 
 
 def _width(text: str, font: FontProperties, renderer: RendererAgg) -> float:

@@ -14,17 +14,22 @@ from ..method import Fold
 from ..translation import tr
 
 SAME_PLACE_METRES = 100.0
+# Every fold lists its training rows.
+_MOST_ROW_NUMBERS = 1_000_000_000
 
 
 def sites(samples: Samples) -> Integers:
     """A number for each station, shared by those that stand at one place or have one id."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
     from scipy.spatial import KDTree
 
     count = len(samples.stations)
     close = KDTree(samples.stations.places.metres()).query_pairs(SAME_PLACE_METRES, output_type="ndarray")
     _, first, which = np.unique(samples.stations.ids, return_index=True, return_inverse=True)
+    if not len(close) and len(first) == count:
+        return np.arange(count)
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
     pairs = np.vstack([close, np.column_stack([np.arange(count), first[which]])])
     return connected_components(coo_array((np.ones(len(pairs)), pairs.T), (count, count)), directed=False)[1]
 
@@ -91,7 +96,16 @@ def folds_from(labels: np.ndarray) -> list[Fold]:
                 "All rows are in one fold, so none can be left out. Give a FOLD_FIELD with two values or more."
             )
         )
-    return [
-        Fold(str(name), np.flatnonzero(fold != number), np.flatnonzero(fold == number))
-        for number, name in enumerate(names)
-    ]
+    check_fold_count(len(names), len(fold))
+    rows = np.arange(len(fold), dtype=np.int32)
+    return [Fold(str(name), rows[fold != n], np.flatnonzero(fold == n)) for n, name in enumerate(names)]
+
+
+def check_fold_count(folds: int, rows: int) -> None:
+    if folds * rows > _MOST_ROW_NUMBERS:
+        raise InputError(
+            tr(
+                "There are {count:,} folds, and the limit for {rows:,} rows is {most:,}. "
+                "Choose fewer FOLDS, or a FOLD_FIELD with fewer values."
+            ).format(count=folds, rows=rows, most=_MOST_ROW_NUMBERS // rows)
+        )

@@ -1,4 +1,4 @@
-"""Brings measurements that are more frequent than a map to the map's periods."""
+"""Brings measurements and a map to the same periods."""
 
 from __future__ import annotations
 
@@ -9,12 +9,14 @@ from datetime import datetime, time, timedelta
 
 import numpy as np
 
+from ..data.arrays import Floats
 from ..data.intervals import DAY, Interval
 from ..data.samples import Samples
 from ..errors import InputError
 from ..translation import tr
 
 _LEAST_COVER = 0.8
+_TOTAL = "total of the rows"
 _AROUND_OVERPASS = timedelta(minutes=15)
 
 
@@ -30,7 +32,10 @@ def parse_time_of_day(text: str) -> time | None:
 def at_map_periods(
     samples: Samples, periods: Sequence[Interval], name: str, time_of_day: time | None
 ) -> Samples:
-    """Each station's mean over each of `periods`, or around `time_of_day` in it. Longer rows stay as they are."""
+    """Each station's mean over each of `periods`, or around `time_of_day` in it. Longer rows stay as they are.
+
+    The predictor `_TOTAL` has what the rows add up to over the whole period.
+    """
     step = samples.periods[0].length
     if not periods[0].dated or step >= 0.75 * periods[0].length:
         return samples
@@ -45,7 +50,7 @@ def at_map_periods(
     years = range(samples.periods[0].start.year, samples.periods[-1].end.year + 1)
     starts, order = [period.start for period in samples.periods], np.argsort(samples.period, kind="stable")
     firsts = np.searchsorted(samples.period[order], np.arange(len(starts) + 1))
-    total, seen = np.zeros((2, len(periods), len(samples.stations)))
+    weighted, total, seen = np.zeros((3, len(periods), len(samples.stations)))
     used, needed = np.zeros(len(samples), bool), np.zeros(len(periods))
     for position, period in enumerate(periods):
         spans = [period.in_year(year) for year in years] if period.normal else [period]
@@ -58,11 +63,10 @@ def at_map_periods(
             needed[position] = _LEAST_COVER * (period.length / DAY)
         for span in spans:
             for index in range(max(bisect_left(starts, span.start) - 1, 0), bisect_left(starts, span.end)):
-                rows, weight = (
-                    order[firsts[index] : firsts[index + 1]],
-                    span.overlap(samples.periods[index]) / DAY,
-                )
-                total[position, samples.station[rows]] += weight * samples.value[rows]
+                rows, own = order[firsts[index] : firsts[index + 1]], samples.periods[index]
+                weight, values = span.overlap(own) / DAY, samples.value[rows]
+                weighted[position, samples.station[rows]] += weight * values
+                total[position, samples.station[rows]] += weight * (period.length / own.length) * values
                 seen[position, samples.station[rows]] += weight
                 used[rows] |= weight > 0
     whole = seen >= needed[:, None] * 0.999
@@ -71,13 +75,35 @@ def at_map_periods(
         "The rows were averaged to the map's periods. Means left out for gaps in them: {count:,}."
     ).format(count=int(((seen > 0) & ~whole).sum()))
     samples = samples.without(~used, tr("the map does not cover that time")).noting(note)
-    value = total[whole] / seen[whole]
     return replace(
         samples,
         periods=tuple(periods),
         period=period_of,
         station=station,
-        value=value,
-        predictors={},
+        value=weighted[whole] / seen[whole],
+        predictors={_TOTAL: total[whole] / seen[whole]},
         fold=None,
     )
+
+
+def as_totals(samples: Samples, predicted: Floats, periods: Sequence[Interval]) -> tuple[Samples, Floats]:
+    """For rain: the side that was averaged over time is added up instead, if the other plainly holds totals.
+
+    `periods` are the map's. A mean in millimetres is possible too, but is several times smaller.
+    """
+
+    def are_totals(values: Floats, means: Floats, totals: Floats) -> bool:
+        return bool(
+            totals.mean() > 1.5 * means.mean() > 0 and values.mean() ** 2 > means.mean() * totals.mean()
+        )
+
+    note = tr("The longer periods hold totals, so the shorter ones were added up, not averaged.")
+    if (totals := samples.predictors.get(_TOTAL)) is not None:
+        if are_totals(predicted, samples.value, totals):
+            return replace(samples, value=totals).noting(note), predicted
+    elif periods[0].dated and samples.periods[0].dated:
+        step = np.mean([period.length / DAY for period in periods])
+        totals = predicted * np.array([one.length / DAY / step for one in samples.periods])[samples.period]
+        if are_totals(samples.value, predicted, totals):
+            return samples.noting(note), totals
+    return samples, predicted

@@ -26,7 +26,7 @@ from ..method import Prediction
 from ..threads import in_parallel
 from ..translation import tr
 from . import divisions
-from .map_pairs import at_map_periods
+from .map_pairs import as_totals, at_map_periods
 from .scores import Scores, score, scores_of, tally
 from .temperature_scales import kelvin_offset
 
@@ -103,7 +103,9 @@ def validate_at_points(
         return values
 
     predicted = at_rows(mapped)
-    sd = at_rows(uncertainty) if uncertainty else None
+    # The uncertainty of single dates says nothing of their mean.
+    averaged = _is_finer(mapped.periods, samples.periods)
+    sd = at_rows(uncertainty) if uncertainty and not averaged else None
     paired = np.isfinite(predicted)
     samples = samples.without(~paired, tr("the map has no value at that place and date"))
     if not len(samples):
@@ -111,6 +113,8 @@ def validate_at_points(
             tr("No point has a value of the map at its date. Check the coordinates and the dates.")
         )
     predicted, sd = predicted[paired], None if sd is None else sd[paired]
+    if mapped.unit == "mm":
+        samples, predicted = as_totals(samples, predicted, mapped.periods)
     offset = kelvin_offset(samples.value, predicted, mapped.unit)
     observed = samples.value + offset
     notes = [*samples.notes, *_converted(offset)]
@@ -159,8 +163,8 @@ def validate_on_raster(
     windows = grid.windows(2 * BLOCK, 8 * BLOCK)
     tasks = [(period, window) for period in periods for window in windows]
     step = max(grid.size * len(periods) // _PLOTTED_PAIRS, 1) | 1
-    # The uncertainty of single cells says nothing of their mean.
-    cell_sd = None if averaged else uncertainty
+    # The uncertainty of single cells or dates says nothing of their mean.
+    cell_sd = None if averaged or _is_finer(mapped.periods, reference.periods) else uncertainty
 
     def compare(offset: float, task: tuple[Interval, Window]) -> tuple[Floats, Floats]:
         period, part = task[0], grid.part(task[1])
@@ -193,6 +197,10 @@ def validate_on_raster(
             }
             write_table(output, {"date": np.array(list(by_date)), **columns})
         return _finish(result, mapped.name, report, feedback)
+
+
+def _is_finer(first: Sequence[Interval], second: Sequence[Interval]) -> bool:
+    return first[0].dated and second[0].dated and second[0].length / first[0].length > 1.5
 
 
 def _require_one_if_undated(first: Sequence[Interval], second: Sequence[Interval]) -> None:

@@ -16,7 +16,7 @@ from ..method import Fold
 from ..translation import tr
 from .autocorrelation import DATES_FOR_A_SUGGESTION, Spatial, Temporal, time_steps
 from .choices import KINDS, Kind
-from .folds import Sites, folds_from, station_folds
+from .folds import Sites, check_fold_count, folds_from, station_folds
 from .spatial_folds import block_groups, box_around, fitting_block_size, matched_groups
 
 _FEW_FOLDS, _MOST_FOLDS = 100, 200_000
@@ -224,6 +224,7 @@ def _forward(samples: Samples, scheme: Scheme) -> Iterator[Fold]:
     steps = np.unique(step)
     # The first run has two dates or more, since one cannot show how dates differ.
     runs = np.array_split(steps, min(scheme.count + 1, max(len(steps) - 1, 2)))
+    check_fold_count(len(runs) - 1, len(samples))
     for number, run in enumerate(runs[1:], 1):
         held = (step >= run[0]) & (step <= run[-1])
         yield Fold(str(number), np.flatnonzero(step < run[0] - scheme.time_buffer), np.flatnonzero(held))

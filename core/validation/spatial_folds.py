@@ -14,6 +14,8 @@ from .folds import Sites
 
 _CLUSTERINGS = 100
 _LARGEST_FOLD = 0.5
+# The memory for clustering grows with their square.
+_MOST_CLUSTERED = 3000
 
 
 def on_plane(metres: Floats) -> Floats:
@@ -90,16 +92,18 @@ def matched_groups(sites: Sites, cells: Floats, count: int, seed: int, feedback:
     plane -= plane.mean(axis=0)
     axis = np.linalg.svd(plane, full_matrices=False)[2][0]
     along = plane @ (axis if axis.sum() > 0 else -axis)
-    tree = ward(plane)
+    # Where the sites are many, each goes with the nearest of some.
+    some = np.sort(np.random.default_rng(seed).permutation(len(sites))[: max(_MOST_CLUSTERED, count)])
+    tree, nearest = ward(plane[some]), KDTree(plane[some]).query(plane)[1]
     candidates = [sites.dealt(count, seed)]
-    for clusters in np.unique(np.geomspace(count, len(sites), _CLUSTERINGS).round().astype(int)):
-        groups = _merged(fcluster(tree, clusters, "maxclust") - 1, along, count)
+    for clusters in np.unique(np.geomspace(count, len(some), _CLUSTERINGS).round().astype(int)):
+        feedback.check()
+        groups = _merged(fcluster(tree, clusters, "maxclust")[nearest] - 1, along, count)
         if np.bincount(groups).max() <= _LARGEST_FOLD * len(sites):
             candidates.append(groups)
 
     def mismatch(groups: Integers) -> float:
-        feedback.check()
-        return float(wasserstein_distance(wanted, _to_other_groups(sites.metres, groups)))
+        return float(wasserstein_distance(wanted, _to_other_groups(sites.metres, groups, feedback)))
 
     return min(candidates, key=mismatch)
 
@@ -116,9 +120,11 @@ def _merged(cluster: Integers, along: Floats, count: int) -> Integers:
     return group[cluster]
 
 
-def _to_other_groups(metres: Floats, groups: Integers) -> Floats:
+def _to_other_groups(metres: Floats, groups: Integers, feedback: Feedback) -> Floats:
     from scipy.spatial import KDTree
 
-    return np.concatenate(
-        [KDTree(metres[groups != one]).query(metres[groups == one])[0] for one in np.unique(groups)]
-    )
+    found = []
+    for one in np.unique(groups):
+        feedback.check()
+        found.append(KDTree(metres[groups != one]).query(metres[groups == one])[0])
+    return np.concatenate(found)

@@ -8,8 +8,10 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.inspection import partial_dependence
 
 from thermoscape.core.data.intervals import UNDATED, Interval
+from thermoscape.core.data.places import Places
 from thermoscape.core.errors import Cancelled, InputError
 from thermoscape.core.feedback import SILENT, Feedback
+from thermoscape.core.learners.features import lonlat
 from thermoscape.core.learners.method import Learned
 from thermoscape.core.mapping.analysis.comparison_job import compare_methods
 from thermoscape.core.mapping.analysis.contestants import listed_methods
@@ -20,8 +22,10 @@ from thermoscape.core.mapping.model_file import open_model, save_model
 from thermoscape.core.mapping.saved_model import SavedModel
 from thermoscape.core.mapping.training import train_model
 from thermoscape.core.spatial.idw import InverseDistance
+from thermoscape.core.validation.blend import Blend
 from thermoscape.core.validation.choices import Kind
 from thermoscape.core.validation.columns import only
+from thermoscape.core.validation.factors import Factor, altered_predictions
 from thermoscape.core.validation.folds import station_folds, thinned
 from thermoscape.core.validation.forward import Search, forward_path
 from thermoscape.core.validation.schemes import Scheme, make_folds
@@ -246,6 +250,49 @@ def test_a_method_that_cannot_predict_new_dates_is_set_aside():
     assert "Not compared: idw" in " ".join(found.comparison.samples.notes)
     with pytest.raises(InputError, match="no held-out rows"):
         compare_methods(with_decoys(40, YEAR), {"idw": InverseDistance()}, scheme)
+
+
+def test_learners_of_the_main_job_can_be_compared_on_new_dates():
+    samples = only(with_decoys(40, YEAR), ["elevation", "lst"])
+    methods = listed_methods(["linear", "gls"], samples, None, as_mapped=True, grouping="automatic")
+    methods["blend"] = Blend(dict(methods))
+    found = compare_methods(samples, methods, Scheme(Kind.FORWARD, 2)).comparison
+    assert len(found.predictions) == 3 and found.ranking.rmse.max() < 1
+
+
+def test_a_held_out_typo_does_not_decide_whether_training_is_screened():
+    """Two stations vouch for each other, until one is held out."""
+    x, values = 500_000 + 1000 * np.arange(12.0), np.linspace(10, 11, 12)
+    values[[0, 1]] = 40
+    samples = replace(
+        make_samples(x, np.full(12, 5e6), values), name="tmax", fold=np.array([*"abbbbbbbbbba"])
+    )
+    found = []
+    for last in (11.0, 250.0):
+        samples.value[-1] = last
+        found.append(compare_methods(samples, {"idw": InverseDistance()}, Scheme()).comparison)
+    first, second = (one.predictions["idw"].values[one.samples.station == 0] for one in found)
+    assert first.tolist() == second.tolist() and first.item() < 11
+
+
+@pytest.mark.parametrize("key", ["gaussian process", "gwr", "rfsi", "lstm"])
+def test_changes_side_by_side_give_what_each_gives_alone(key):
+    samples, rows = simulated_stations(24), np.arange(5, 60, 2)
+    model = make_method(key, Variable.TEMPERATURE, settings=QUICK.get(key, {})).fit(samples)
+    lon, lat = samples.stations.places.lonlat
+    lst, heights = (Factor.column(samples, name) for name in ("lst", "elevation"))
+    changes = [
+        replace(lst, values=lst.values[::-1]),
+        Factor("latitude", lat[::-1], True, lonlat(samples)[1]),
+        replace(heights, values=heights.values + 300),
+    ]
+    views = [
+        samples.with_predictors({"lst": lst.values[::-1]}),
+        replace(samples, stations=replace(samples.stations, places=Places(lon, lat[::-1]))),
+        samples.with_predictors({"elevation": samples.predictors["elevation"] + 300}),
+    ]
+    found = list(altered_predictions(model, samples, rows, changes, SILENT))
+    np.testing.assert_allclose(found, [model.predict_rows(view, rows).values for view in views], atol=1e-4)
 
 
 @pytest.mark.parametrize(

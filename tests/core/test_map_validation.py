@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from thermoscape.core.data.intervals import Interval
+from thermoscape.core.data.stack import Stack
 from thermoscape.core.errors import InputError
 from thermoscape.core.validation.maps import MapSeries, validate_at_points, validate_on_raster
-from thermoscape.core.validation.scores import score, scores_of, tally
+from thermoscape.core.validation.scores import score, score_groups, scores_of, tally
 from thermoscape.tests.support import make_samples, utm_grid, write_tif
 
 GRID = utm_grid(6, 4)
@@ -22,9 +23,11 @@ DAYS = [Interval.days(date(2020, 1, 1) + timedelta(day)) for day in range(60)]
 
 @pytest.fixture
 def series(tmp_path):
-    def make(name, values, grid=GRID, days=()):
+    def make(name, values, grid=GRID, days=(), unit=""):
         path = write_tif(tmp_path / f"{name}.tif", values, grid, names=[f"{name}_{day}" for day in days])
-        return MapSeries.open([path], "", "BAND")
+        opened = MapSeries.open([path], "", "BAND")
+        bands = [replace(band, label=replace(band.label, unit=unit)) for band in opened.stack.bands]
+        return replace(opened, stack=Stack(bands))
 
     return make
 
@@ -37,6 +40,50 @@ def test_tallies_add_up_to_the_scores_of_all_pairs(seed, cut):
     pairs[seed % 2, seed % 50] = np.nan
     total = tally(*pairs[:, :cut]) + tally(*pairs[:, cut:])
     assert astuple(scores_of(total))[:-1] == pytest.approx(astuple(score(*pairs))[:-1], rel=1e-6)
+
+
+@given(st.integers(0, 999))
+def test_each_groups_scores_follow_their_definitions(seed):
+    random = np.random.default_rng(seed)
+    observed, group = 280 + random.normal(size=90), np.resize([-1, 0, 5], 90)
+    predicted, sd = observed + random.normal(0.3, 1, 90), random.uniform(0.5, 1, 90)
+    predicted[seed % 90] = np.nan
+    found = score_groups(observed, predicted, sd, group)
+    assert list(found) == [0, 5]
+    for number, scores in found.items():
+        o, p, s = (one[(group == number) & np.isfinite(predicted)] for one in (observed, predicted, sd))
+        squares = np.sum((p - o) ** 2)
+        assert (scores.count, scores.nse, scores.r2, scores.willmott, scores.coverage) == pytest.approx(
+            (
+                len(o),
+                1 - squares / np.sum((o - o.mean()) ** 2),
+                np.corrcoef(o, p)[0, 1] ** 2,
+                1 - squares / np.sum((abs(p - o.mean()) + abs(o - o.mean())) ** 2),
+                np.mean(abs(p - o) <= 1.959964 * s),
+            ),
+            abs=1e-7,
+        )
+
+
+def test_a_hot_surface_in_kelvin_meets_cool_air_in_celsius(series):
+    samples = make_samples(X, Y, AT_POINTS)
+    assert validate_at_points(series("lst", RAMP + 303.15, unit="K"), samples).scores.bias == pytest.approx(
+        30
+    )
+    assert validate_at_points(series("rain", RAMP + 310), samples).scores.bias == pytest.approx(310)
+
+
+@pytest.mark.parametrize("days", [(31, 29), (1, 1)], ids=["totals", "means"])
+def test_daily_rain_meets_monthly_totals_as_well_as_monthly_means(series, days):
+    wet, months = np.resize([0.0, 2.0, 1.0], 60), [Interval.months(2020, month) for month in (1, 2)]
+    monthly = np.array([wet[:31].mean(), wet[31:].mean()]) * days
+    mapped = series("rain", RAMP * monthly[:, None, None], days=["2020-01-01", "2020-02-01"], unit="mm")
+    gauges = make_samples(X, Y, AT_POINTS * wet[:, None], periods=DAYS)
+    assert validate_at_points(mapped, gauges).scores.rmse == pytest.approx(0, abs=1e-4)
+    mapped = series("daily", RAMP * wet[:, None, None], days=[day.label for day in DAYS], unit="mm")
+    gauges = make_samples(X, Y, AT_POINTS * monthly[:, None], periods=months)
+    scores = validate_at_points(mapped, gauges, uncertainty=mapped).scores
+    assert scores.rmse == pytest.approx(0, abs=1e-3) and np.isnan(scores.coverage)
 
 
 def test_points_meet_their_cell_and_date_in_celsius_too(series, tmp_path):

@@ -18,8 +18,10 @@ from thermoscape.core.data.places import Places
 from thermoscape.core.errors import InputError
 from thermoscape.core.learners.method import Learned
 from thermoscape.core.mapping.cross_validation import cross_validate
+from thermoscape.core.validation import spatial_folds
 from thermoscape.core.validation.choices import Kind
 from thermoscape.core.validation.confidence import mean_with_interval
+from thermoscape.core.validation.folds import folds_from
 from thermoscape.core.validation.schemes import Scheme, make_folds
 from thermoscape.core.validation.scores import score
 from thermoscape.tests.learner_support import MONTHS, simulated_stations
@@ -91,7 +93,9 @@ def test_one_random_split_holds_out_its_share():
     assert (len(fold.test), len(fold.train)) == (96, 864)
 
 
-def test_knndm_matches_the_maps_distances_where_stations_cluster():
+@pytest.mark.parametrize("clustered", [120, 40])
+def test_knndm_matches_the_maps_distances_where_stations_cluster(clustered, monkeypatch):
+    monkeypatch.setattr(spatial_folds, "_MOST_CLUSTERED", clustered)
     random = np.random.default_rng(2)
     x, y = np.repeat(random.uniform(1e4, 9e4, (2, 10)), 12, axis=1) + random.normal(0, 1500, (2, 120))
     samples = make_samples(45e4 + x, 5e6 + y, np.ones(120))
@@ -118,6 +122,11 @@ def test_knndm_matches_the_maps_distances_where_stations_cluster():
 def test_a_scheme_that_cannot_work_says_why(options, message):
     with pytest.raises(InputError, match=message):
         make_folds(SAMPLES, Scheme(**options))
+
+
+def test_a_fold_column_of_row_numbers_is_refused_before_it_fills_the_memory():
+    with pytest.raises(InputError, match="FOLD_FIELD with fewer values"):
+        folds_from(np.arange(50_000))
 
 
 def test_leave_one_out_is_scikit_learns_and_counts_a_date_that_is_too_small():
