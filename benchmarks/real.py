@@ -21,7 +21,7 @@ class Real:
         self.folder, self.data = folder, real_data()
 
     @made_once(".tif")
-    def dem(self, path, side):
+    def shore(self, path, side):
         """The Olympic Peninsula and Juan de Fuca Strait, in cells of 30 m."""
         grid = Grid("EPSG:32610", 388_000 - 15 * side, 5_357_000 + 15 * side, 30, -30, side, side)
         shutil.move(real_dem(self.folder, "N48W125.tif", grid), path)

@@ -34,7 +34,7 @@ def cases(folder, large):
     onto_grid = one_date if large else {**stations, "GRID": table["DEM"]}
     series = [real.vegetation()] if large else sorted((real.data / "modistsp-ndvi").glob("*.tif"))
     lst = sorted((real.data / area).glob("lst/*.tif"))
-    dem, scene = {"DEM": real.dem(side)}, real.scene(side)
+    dem, scene = {"DEM": real.shore(side)}, real.scene(side)
     fine = {"PREDICTORS": [scene / "reflectance.tif"]}
     return {
         "mapstations": table,
