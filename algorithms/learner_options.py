@@ -58,6 +58,11 @@ def residuals(default: Residuals, *, advanced: bool = False) -> p.Choice[Residua
     )
 
 
+def model(help: str) -> p.File:
+    # QGIS refuses a file whose name fits no filter, and a model can be saved under any name.
+    return p.File(tr("Model"), help, fileFilter=tr("Thermoscape models (*.tsm);;All files (*.*)"))
+
+
 def model_destination(**options: Any) -> p.FileDestination:
     return p.FileDestination(
         tr("Model"),

@@ -14,11 +14,7 @@ from ..station_input import OptionalPointInput
 class _ModelAndRasters:
     """A base of its own, so that these come before the points in the dialog."""
 
-    MODEL = p.File(
-        tr("Model"),
-        tr("From Train model, Regression-kriging or the mapping of stations."),
-        fileFilter=tr("Thermoscape models (*.tsm)"),
-    )
+    MODEL = learner_options.model(tr("From Train model, Regression-kriging or the mapping of stations."))
     PREDICTORS = p.Rasters(
         tr("Predictors"), tr("Matched by the names of their bands or files, in any order."), optional=True
     )

@@ -60,6 +60,7 @@ def predict_maps(
     probes = Places(x.ravel(), y.ravel(), target.crs)
     _require(saved.model.predictors, source.block(probes.take(slice(1)), saved.periods[:1]))
     periods = periods_to_map(saved, source, start, end, feedback)
+    _check_area(saved, probes, feedback)
     _check_values(saved, source, probes, periods, feedback, strict=not applicability)
     write_model_maps(saved, source, target, periods, output, uncertainty, applicability, feedback)
     return periods
@@ -117,6 +118,7 @@ def predict_points(
         servable(saved, points.periods, feedback)
     else:
         points = _on_dates(points, periods_to_map(saved, source, start, end, feedback))
+    _check_area(saved, points.stations.places, feedback)
     _check_values(saved, source, points.stations.places, points.periods, feedback, strict=True)
 
     def read(table: Block, rasters: Block, name: str, periods: Sequence[Interval]) -> Floats:
@@ -156,6 +158,22 @@ def _require(names: Sequence[str], block: Block) -> None:
     """Reading a predictor that is missing raises the error that names it."""
     for name in names:
         block.predictor(name)
+
+
+def _check_area(saved: SavedModel, places: Places, feedback: Feedback) -> None:
+    """Warns if all places are farther from the stations' box than its own size."""
+    (west, south, east, north), (lon, lat) = saved.bounds, places.lonlat
+    size = max(east - west, north - south)
+    across = (lon - (west + east) / 2 + 180) % 360 - 180
+    for offsets, half in ((across, (east - west) / 2), (lat - (south + north) / 2, (north - south) / 2)):
+        if max(np.fmin.reduce(offsets), -np.fmax.reduce(offsets)) > half + size:
+            feedback.warn(
+                tr(
+                    "The model was trained far from here, at longitudes {west:.1f} to {east:.1f} and latitudes "
+                    "{south:.1f} to {north:.1f}, so its scores do not apply. Check the model and the CRS."
+                ).format(west=west, south=south, east=east, north=north)
+            )
+            return
 
 
 def _check_values(

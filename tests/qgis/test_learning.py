@@ -339,3 +339,16 @@ def test_predicting_refuses_bad_input(run, train, predict, world, tmp_path):
         predict(MODEL=write_csv(tmp_path / "table.tsm", ["a"], [[1]]))
     with pytest.raises(QgsProcessingException, match="Set OUTPUT"):
         run("predict", MODEL=tmp_path / "m.tsm", DEM=world.dem)
+
+
+def test_a_model_saved_under_any_name_opens(train, predict, tmp_path):
+    saved = train(MODEL=tmp_path / "july.model")["MODEL"]
+    assert np.isfinite(stacked(predict(MODEL=saved))).all()
+
+
+@pytest.mark.parametrize(("metres", "warned"), [(GRID.height * GRID.dy, False), (-900_000, True)])
+def test_a_map_far_from_the_stations_is_warned_of(train, predict, world, log, tmp_path, metres, warned):
+    train(PREDICTOR_FIELDS="elevation")
+    dem = write_tif(tmp_path / "other.tif", world.values.dem, replace(GRID, top=GRID.top + metres))
+    predict(PREDICTORS=[], DEM=dem)
+    assert ("trained far from here" in log.textLog()) == warned
