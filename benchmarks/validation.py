@@ -17,12 +17,13 @@ from ..core.validation.schemes import Scheme
 from .measure import print_table, real_data
 
 
-def colorado(column, key, kind):
+def colorado(column, key, kind, **options):
     variable = "precipitation" if column == "precipitation" else "temperature"
     samples = read_stations(real_data() / "colorado/monthly_1997.csv", column)
-    dem, start = real_data() / "colorado/dem.tif", time.perf_counter()
-    found = cross_validate(samples, make_method(key, variable), Scheme(kind), variable=variable, dem=dem)
-    return [found.summary.pooled.rmse, found.summary.pooled.coverage, time.perf_counter() - start]
+    method, start = make_method(key, variable, **options), time.perf_counter()
+    dem = real_data() / "colorado/dem.tif"
+    pooled = cross_validate(samples, method, Scheme(kind), variable=variable, dem=dem).summary.pooled
+    return [pooled.rmse, pooled.coverage, time.perf_counter() - start]
 
 
 def zones(folder):
@@ -62,8 +63,8 @@ def main(folder):
     kinds = (Kind.RANDOM, Kind.STATIONS, Kind.MATCHED, Kind.SPATIAL_BLOCKS)
     print_table(["tmax", *header], [[KINDS[k], *colorado("tmax", "gaussian process", k)] for k in kinds])
     rows = [
-        [column, key, *colorado(column, key, Kind.STATIONS)]
+        [column, key, residuals, *colorado(column, key, Kind.STATIONS, residuals=residuals)]
         for column in ("tmax", "precipitation")
-        for key in ("gaussian process", "blend")
+        for key, residuals in (("gaussian process", ""), ("blend", "kriging"), ("blend", "idw"))
     ]
-    print_table(["stations left out", "method", *header], rows)
+    print_table(["stations left out", "method", "residuals", *header], rows)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..method import Method
 
 BLEND = "blend"
-DEFAULT_BLEND = ("gaussian process", "ordinary kriging", "linear")
+DEFAULT_BLEND = ("gaussian process", "linear", "idw")
 _LEARNERS_BEFORE_IDW = 14
 # Scripts choose by position, so only ever append. A key that is repeated keeps its first place.
 METHODS = {

@@ -43,10 +43,13 @@ def as_validated(method: Method, scheme: Scheme, variable: Variable) -> Method:
 
 
 def for_scheme(method: Method, scheme: Scheme) -> Method:
-    """Where dates are held out, a learner cannot lean on each date's mean, nor can one within a blend."""
+    """Where dates are held out, a learner cannot lean on each date's mean.
+
+    A blend with other members stays as it is, and fails: its learners alone would not speak for it.
+    """
     if not scheme.holds_out_dates:
         return method
-    if isinstance(method, Blend):
+    if isinstance(method, Blend) and all(hasattr(one, "anchored") for one in method.members.values()):
         members = {name: for_scheme(one, scheme) for name, one in method.members.items()}
         return replace(method, members=members)
     return replace(method, anchored=False) if hasattr(method, "anchored") else method  # type: ignore[type-var]
