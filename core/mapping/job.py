@@ -150,9 +150,9 @@ def map_stations(
         if applicability:
             write_applicability(saved, source, target, periods, applicability, feedback.part(0.92, 0.92))
     if held_out:
-        write_held_out(held_out, samples, folds, validation.at_stations)
+        write_held_out(held_out, samples, folds, validation.at_stations, feedback.worker())
     if fold_layer:
-        write_folds(fold_layer, samples, folds)
+        write_folds(fold_layer, samples, folds, feedback.worker())
     if report:
         from .report import write_report
 

@@ -74,7 +74,7 @@ def train_model(
             ).format(scores=scores)
         )
         if held_out:
-            write_held_out(held_out, samples, outer, unseen)
+            write_held_out(held_out, samples, outer, unseen, feedback.worker())
     saved = SavedModel.of(method, fitted, samples, scores, units or {})
     if model:
         save_model(model, saved, feedback)
