@@ -38,18 +38,23 @@ def vector_source(algorithm: Any, parameters: Mapping[str, Any], name: str, cont
     return source
 
 
+def whole_layer(algorithm: Any, name: str, given: Any, context: Any) -> tuple[Any, dict[str, Any]]:
+    """The layer that features come from, if any, and the parts of its address, such as `path`."""
+    whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
+    layer = algorithm.parameterAsVectorLayer({name: whole}, name, context)
+    if layer is None:
+        return None, {}
+    return layer, QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+
+
 def layer_files(algorithm: Any, name: str, given: Any, context: Any) -> list[str]:
-    """The file of a layer that is given for its features or its extent, which the core never sees."""
+    """The file of a layer that is given for its features or its extent."""
     kind = algorithm.parameterDefinition(name).type()
     if kind == "extent" and isinstance(given, str) and os.path.isfile(given):
         return [given]
     if kind != "source":
         return []
-    whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
-    layer = algorithm.parameterAsVectorLayer({name: whole}, name, context)
-    if layer is None:
-        return []
-    path = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path")
+    path = whole_layer(algorithm, name, given, context)[1].get("path")
     return [path] if path else []
 
 

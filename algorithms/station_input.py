@@ -112,7 +112,7 @@ class StationInput:
         if "VALUE_FIELD" in self.values and not value_field:
             raise InputError(tr("The table needs a value column. Set VALUE_FIELD."))
         return read_stations(
-            self.values[self.table_key].table,
+            self.values[self.table_key],
             value_field,
             date_field=self.DATE_FIELD,
             id_field=self.ID_FIELD,

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from qgis.core import (
     Qgis,
     QgsFeatureRequest,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingParameterFeatureSource,
-    QgsProviderRegistry,
     QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
@@ -20,22 +19,19 @@ from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 from ..core.data.tables.table import SPREADSHEETS, TEXT_FILES, Batch, Table, TableFile, X, Y, in_batches
 from ..core.errors import InputError
 from ..core.translation import tr
-from .layers import wkt
+from .layers import whole_layer, wkt
 from .parameters import Parameter
 
 
-class Source(NamedTuple):
-    table: TableFile | Table
-    path: str
-
-
-class TableSource(Parameter["Source | None"]):
+class TableSource(Parameter["TableFile | Table | None"]):
     qgis_type = QgsProcessingParameterFeatureSource
 
     def __init__(self, label: str, help: str, **options: Any) -> None:
         super().__init__(label, help, types=[Qgis.ProcessingSourceType.Vector], **options)
 
-    def resolve(self, algorithm: Any, parameters: Mapping[str, Any], context: Any) -> Source | None:
+    def resolve(
+        self, algorithm: Any, parameters: Mapping[str, Any], context: Any
+    ) -> TableFile | Table | None:
         if self.optional and not self.given(parameters):
             return None
         given = parameters.get(self.name)
@@ -48,24 +44,15 @@ class TableSource(Parameter["Source | None"]):
             )
         points = QgsWkbTypes.geometryType(features.wkbType()) == Qgis.GeometryType.Point
         crs = wkt(features.sourceCrs()) if points else ""
-        whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
-        layer = algorithm.parameterAsVectorLayer({self.name: whole}, self.name, context)
-        parts = (
-            {}
-            if layer is None
-            else QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
-        )
+        layer, parts = whole_layer(algorithm, self.name, given, context)
         path = parts.get("path") or ""
         # A GeoPackage is read by its path too, because that is many times faster than a feature at a time.
         by_path = (".gpkg",) if points else (".gpkg", *TEXT_FILES, *SPREADSHEETS)
         if Path(path).suffix.lower() in by_path and _is_whole_file(layer, given) and not parts.get("layerId"):
-            return Source(TableFile(path, parts.get("layerName") or "", crs), path)
+            return TableFile(path, parts.get("layerName") or "", crs)
         header = (*features.fields().names(), *((X, Y) if points else ()))
         batches = partial(_batches, features)
-        return Source(Table(features.sourceName(), header, batches, crs, size=features.featureCount()), path)
-
-    def files(self, value: Source | None) -> Sequence[str]:
-        return [value.path] if value and value.path else []
+        return Table(features.sourceName(), header, batches, crs, size=features.featureCount())
 
 
 def _is_whole_file(layer: Any, given: Any) -> bool:

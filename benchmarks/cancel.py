@@ -20,6 +20,7 @@ from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingFeedbac
 from ..algorithms.learner_options import LearnerInput
 from ..algorithms.provider import GROUPS, Provider
 from ..core.learners.method import TYPES
+from ..core.variable import Variable
 from ..tests.every_algorithm import inputs_for, make_inputs
 from .measure import print_table
 
@@ -78,6 +79,8 @@ class Watch(QgsProcessingFeedback):
 def variants(kind):
     """Labels and parameters: the defaults, then each other choice."""
     usual = {"FOLDS": 2, "TRIALS": 2}
+    if kind.key == "importstations":
+        usual["VARIABLE"] = kind.VARIABLE.choices.index(Variable.TEMPERATURE)
     if key := ALL_TICKED.get(kind.key):
         usual[key] = list(range(len(getattr(kind, key).choices)))
     yield "", usual

@@ -108,6 +108,7 @@ def inputs_for(algorithm, files):
         "PREDICTORS": [files["SCENE"]],
     }
     own = {
+        "climatezones": {"INPUT": [files["SCENE"]]},
         "cloudfraction": {"FOLDER": files["CLOUDS"]},
         "comparedownscaling": {"CELL_SIZE": 720, "METHODS": [0]},
         "importlandsat": {"FOLDER": files["LANDSAT"]},

@@ -42,7 +42,7 @@ class InSituLst(Algorithm):
         from ...core.downscaling.in_situ import add_in_situ_lst
 
         count = add_in_situ_lst(
-            self.values["INPUT"].table,
+            self.values["INPUT"],
             self.UPWARD_FIELD,
             self.DOWNWARD_FIELD,
             self.OUTPUT,

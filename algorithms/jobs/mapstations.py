@@ -88,7 +88,7 @@ class MapStations(ScoreResults, MethodInput, TimeInput, ValidationInput, Station
             cell_size=self.CELL_SIZE,
             start=self.START_DATE,
             end=self.END_DATE,
-            days=read_days(self.DAYS.table) if self.DAYS else None,
+            days=read_days(self.DAYS) if self.DAYS else None,
             uncertainty=self.UNCERTAINTY,
             report=self.REPORT,
             held_out=self.HELD_OUT,

@@ -62,7 +62,7 @@ class Predict(OptionalPointInput, _ModelAndRasters, Algorithm):
         feedback.info(saved.describe())
         between = 0 if not self.has_table else 0.2 if self.OUTPUT else 1
         if self.has_table:
-            table = open_table(self.values["POINTS"].table, self.ENCODING)
+            table = open_table(self.values["POINTS"], self.ENCODING)
             columns = [name for name in saved.model.predictors if matching_columns(table, name)]
             points = self.read_stations(feedback.part(0, 0), predictor_fields=columns)
             log_reading(points, feedback)

@@ -68,7 +68,7 @@ class TrainModel(LearnerInput, SampleInput, Algorithm):
             self.MODEL,
             variable=self.VARIABLE,
             folds=self.FOLDS,
-            units=read_units(self.values["SAMPLES"].table, self.ENCODING),
+            units=read_units(self.values["SAMPLES"], self.ENCODING),
             held_out=self.HELD_OUT,
             feedback=feedback.part(0.05, 1),
         ).scores

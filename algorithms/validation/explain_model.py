@@ -55,7 +55,7 @@ class ExplainModel(ValidationInput, SampleInput, Algorithm):
         from ...core.mapping.analysis.explanation_job import explain_model
         from ...core.mapping.model_file import open_model
 
-        saved, table = open_model(self.MODEL), open_table(self.values["SAMPLES"].table, self.ENCODING)
+        saved, table = open_model(self.MODEL), open_table(self.values["SAMPLES"], self.ENCODING)
         columns = [name for name in saved.model.predictors if matching_columns(table, name)]
         explained = explain_model(
             saved,
