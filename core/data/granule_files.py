@@ -1,7 +1,6 @@
 """Finds downloaded satellite files, also within archives, and the layers within those."""
 
 import tarfile
-import uuid
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
@@ -10,14 +9,12 @@ from pathlib import Path
 from osgeo import gdal
 
 from ..errors import InputError
-from ..feedback import Feedback
 from ..translation import tr
 from .arrays import Floats
 from .raster_files import layer_name, opened
 from .staging import is_unfinished
 
 _DRIVERS = {".hdf": "HDF4", ".h5": "HDF5"}
-_MOST_INTERLEAVED_BANDS = 32
 
 
 def list_files(sources: Sequence[str | Path], *, archives: bool = False) -> list[str]:
@@ -80,25 +77,6 @@ def hdf_layers(path: str) -> dict[str, str]:
         )
     with opened(path) as dataset:
         return {layer_name(name): name for name, _ in dataset.GetSubDatasets()}
-
-
-def band_by_band(path: str, folder: Path, feedback: Feedback) -> str:
-    """The file, or a copy in `folder` where reading one band would mean unpacking hundreds."""
-    with opened(path) as dataset:
-        interleaved = dataset.GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE") == "PIXEL"
-        if not interleaved or dataset.RasterCount <= _MOST_INTERLEAVED_BANDS:
-            return path
-        copy = folder / uuid.uuid4().hex[:8] / Path(path).name
-        copy.parent.mkdir()
-        options = ["INTERLEAVE=BAND", "COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER"]
-        try:
-            gdal.GetDriverByName("GTiff").CreateCopy(
-                str(copy), dataset, options=options, callback=lambda *_: not feedback.cancelled()
-            ).Close()
-        finally:
-            # GDAL reports a cancelled copy as a failed one.
-            feedback.check()
-        return str(copy)
 
 
 def swath_positions(subdataset: str) -> tuple[Floats, Floats]:

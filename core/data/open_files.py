@@ -11,7 +11,7 @@ from osgeo import gdal, gdal_array
 
 from .grid import Window
 
-_MANY_BANDS = 32
+MANY_BANDS = 32
 _MOST_FILES = 32
 
 _lock = threading.Lock()
@@ -47,7 +47,7 @@ def borrowed(path: str, owner: object) -> Iterator[gdal.Dataset]:
     kept = False
     try:
         yield dataset
-        if owner is not None and dataset.RasterCount > _MANY_BANDS:
+        if owner is not None and dataset.RasterCount > MANY_BANDS:
             with _lock:
                 if kept := _users > 0:
                     _idle.append((owner, path, dataset))
@@ -58,7 +58,7 @@ def borrowed(path: str, owner: object) -> Iterator[gdal.Dataset]:
 
 def stored_layers(dataset: gdal.Dataset, numbers: Sequence[int], window: Window) -> Iterator[np.ndarray]:
     """The numbers that these bands store in a window of the file. GDAL's cache keeps none of a long series."""
-    many = dataset.RasterCount > _MANY_BANDS
+    many = dataset.RasterCount > MANY_BANDS
     if (
         many
         and dataset.GetDriver().ShortName == "GTiff"

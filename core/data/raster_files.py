@@ -86,14 +86,21 @@ class Band:
 def opened(path: str, owner: object = None) -> Iterator[gdal.Dataset]:
     """Closed again at once, so that no file stays locked, unless `files_kept_open` keeps it for an `owner`."""
     check_name(path)
+    # Listing a folder of thousands of files takes longer than looking for each side-car file.
+    with (
+        reading(path),
+        gdal.config_option("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE"),
+        borrowed(path, owner) as dataset,
+    ):
+        yield dataset
+
+
+@contextmanager
+def reading(path: str) -> Iterator[None]:
+    """GDAL's failures within are blamed on this file."""
     try:
-        # Listing a folder of thousands of files takes longer than looking for each side-car file.
-        with (
-            gdal.ExceptionMgr(useExceptions=True),
-            gdal.config_option("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE"),
-            borrowed(path, owner) as dataset,
-        ):
-            yield dataset
+        with gdal.ExceptionMgr(useExceptions=True):
+            yield
     except RuntimeError as error:
         raise InputError(
             tr("The raster {path} cannot be read ({cause}). Check that the file is there and whole.").format(

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.grid import Grid
+from ..data.interleaved import readable_by_date
 from ..data.intervals import UNDATED, Interval, between
 from ..data.labels import Label
 from ..data.raster_files import Band
@@ -21,31 +22,25 @@ from ..tiles import Tile, write_tiles
 from ..translation import tr
 from .choices import Period
 from .granules import some
-from .series import open_series, readable_by_date
+from .series import open_series
 
 _MONTHS = {"month": 1, "season": 3, "year": 12, "calendar_month": 1, "calendar_season": 3}
-_VALUES_AT_ONCE = 8_000_000
+_VALUES_AT_ONCE = 4_000_000
 
 Members = dict[Band, float]
 """Bands, each with the share of its interval that lies in a period."""
 
 
-def mean_of(
-    bands: Sequence[Band],
-    grid: Grid,
-    *,
-    weights: Sequence[float] | None = None,
-    least_count: int = 1,
-    feedback: Feedback = SILENT,
-) -> tuple[Floats, Floats]:
-    """Each cell's mean of its valid values, and their count, on any grid or window of one."""
+def _mean(members: Members, grid: Grid, least_count: int, feedback: Feedback) -> tuple[Floats, Floats]:
+    """Each cell's mean of its valid values, and their count."""
+    bands, weights = list(members), list(members.values())
     total, weight = np.zeros((2, *grid.shape))
     count = np.zeros(grid.shape, np.float32)
     step = max(_VALUES_AT_ONCE // grid.size, 1)
     for first in range(0, len(bands), step):
         feedback.check()
         for index, layer in enumerate(read_bands(bands[first : first + step], grid), first):
-            share, seen = np.float32(weights[index] if weights else 1), ~np.isnan(layer)
+            share, seen = np.float32(weights[index]), ~np.isnan(layer)
             total += share * np.where(seen, layer, np.float32(0))
             weight += share * seen
             count += seen
@@ -60,12 +55,15 @@ def _period_at(moment: datetime, months: int) -> Interval:
     return Interval.months(year, month + 1, months)
 
 
-def _members(bands: Sequence[Band], period: Period) -> dict[Interval, Members]:
+def _members(
+    bands: Sequence[Band], period: Period, first: date | None, last: date | None
+) -> dict[Interval, Members]:
     if period == "all":
         return {UNDATED: dict.fromkeys(bands, 1.0)}
     months = _MONTHS[period]
-    # A period that a composite only spills into gets no band of its own.
-    groups: dict[Interval, Members] = {_period_at(band.when.middle, months): {} for band in bands}
+    # A period that a composite only spills into, or that lies outside the dates, gets no band of its own.
+    periods = between((_period_at(band.when.middle, months) for band in bands), first, last)
+    groups: dict[Interval, Members] = {when: {} for when in periods}
     for band in bands:
         if band.when.length.days > 31 * months:
             raise InputError(
@@ -104,7 +102,7 @@ def write_composites(
     for name in filter(stack.is_dated, stack.names):
         dated = [band for band in stack.series(name) if band.when.dated]
         if bands := [band for band in dated if between([band.when], first, last)]:
-            for when, members in _members(bands, period).items():
+            for when, members in _members(bands, period, first, last).items():
                 means[Label(name if when.dated else f"{name}_mean", when, bands[0].label.unit)] = members
     if not means:
         raise InputError(tr("No band lies between the start and the end date. Choose other dates."))
@@ -121,11 +119,8 @@ def write_composites(
     groups = list(means.values())
 
     def compute(tile: Tile) -> Sequence[Floats]:
-        members = groups[tile.bands.start]
-        weights = list(members.values())
-        bands = [copied[band] for band in members]
-        both = mean_of(bands, tile.grid, weights=weights, least_count=least_count, feedback=feedback)
-        return both[: len(outputs)]
+        members = {copied[band]: share for band, share in groups[tile.bands.start].items()}
+        return _mean(members, tile.grid, least_count, feedback)[: len(outputs)]
 
     with readable_by_date(stack, feedback) as copy:
         copied = dict(zip(stack.bands, copy.bands))

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..data.arrays import Booleans, Floats
 from ..data.grid import Grid, Window
+from ..data.interleaved import readable_by_date
 from ..data.intervals import DAY
 from ..data.labels import Label
 from ..data.open_files import files_kept_open
@@ -22,7 +23,7 @@ from ..threads import in_parallel, single_threaded_blas
 from ..translation import tr
 from . import gap_model, neighbour_rule
 from .choices import FillMethod
-from .series import open_series, readable_by_date
+from .series import open_series
 
 _MOST_BLOCK_MEANS = 9_000_000
 _VALUES_IN_WORK = 60_000_000

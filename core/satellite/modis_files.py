@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..data.crs import LONLAT, is_geographic
-from ..data.granule_files import band_by_band, hdf_layers, is_hdf
+from ..data.granule_files import hdf_layers, is_hdf
 from ..data.grid import Grid
+from ..data.interleaved import band_by_band
 from ..data.labels import split_date
 from ..data.products import Flags, Layer, Product, code_in, mentions, product_of
 from ..data.raster_files import Band, RasterFile, find_bands, layer_name

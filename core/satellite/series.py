@@ -1,14 +1,9 @@
 """Opens the dated stacks that gap filling and composites work on, in their own cells."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
+from collections.abc import Sequence
 
-from ..data.granule_files import band_by_band
 from ..data.grid import Grid, union
 from ..data.stack import Source, Stack
-from ..data.staging import scratch_folder
 from ..errors import InputError
 from ..feedback import Feedback
 from ..translation import tr
@@ -32,12 +27,3 @@ def open_series(sources: Sequence[Source], feedback: Feedback) -> tuple[Stack, G
                 ).format(first=stack.bands[0].path, second=band.path)
             )
     return stack, union(band.grid for band in stack.bands)
-
-
-@contextmanager
-def readable_by_date(stack: Stack, feedback: Feedback) -> Iterator[Stack]:
-    """The same bands, in copies where a file keeps all of a cell's dates together, as GDAL's do by default."""
-    with scratch_folder() as folder:
-        counts = Counter(band.path for band in stack.bands)
-        copies = {path: band_by_band(path, folder, feedback) for path, count in counts.items() if count > 1}
-        yield Stack(replace(band, path=copies.get(band.path, band.path)) for band in stack.bands)

@@ -1,20 +1,22 @@
 import csv
+import os
 from datetime import date, timedelta
 
 import numpy as np
 import pytest
 from osgeo import gdal
 
+from thermoscape.core.data import interleaved
 from thermoscape.core.data.grid import Grid
 from thermoscape.core.data.intervals import Interval
 from thermoscape.core.data.stack import Stack
-from thermoscape.core.errors import InputError
+from thermoscape.core.errors import InputError, OutputError
 from thermoscape.core.feedback import Feedback
 from thermoscape.core.satellite import clouds
 from thermoscape.core.satellite.clouds import write_cloud_fraction
 from thermoscape.core.satellite.composites import write_composites
 from thermoscape.tests.granules import write_cloud_netcdf
-from thermoscape.tests.support import read_tif, utm_grid, write_tif
+from thermoscape.tests.support import full_disk, read_tif, utm_grid, write_tif
 
 GRID = utm_grid(3, 2)
 
@@ -65,6 +67,44 @@ def test_a_composite_counts_in_two_months_by_its_days(tmp_path):
     ]
     expected = [(16 + 2 * 15) / 31, (2 + 4 * 16 + 8 * 12) / 29]
     np.testing.assert_allclose(np.ravel(list(read_tif(tmp_path / "b.tif").values())), expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("period", ["month", "calendar_month"])
+def test_months_outside_the_dates_get_no_band(tmp_path, period):
+    names = [f"v_{date(2020, 6, 18) + timedelta(16 * n)}" for n in range(4)]
+    series = write_tif(tmp_path / "a.tif", [1.0, 2, 4, 8], utm_grid(1, 1), names=names)
+    write_composites(
+        [series], tmp_path / "b.tif", period=period, first=date(2020, 7, 1), last=date(2020, 7, 31)
+    )
+    found = {name: values.item() for name, values in read_tif(tmp_path / "b.tif").items()}
+    assert found == {"v_2020-07-01": pytest.approx((3 + 2 * 16 + 4 * 12) / 31)}
+
+
+@pytest.mark.parametrize("layout", ["BLOCKYSIZE=2", "TILED=YES BLOCKXSIZE=16 BLOCKYSIZE=32"])
+def test_an_interleaved_series_keeps_its_scale_and_mask(tmp_path, monkeypatch, layout):
+    monkeypatch.setattr(interleaved, "_VALUES_AT_ONCE", 9000)
+    numbers, shown = (
+        np.random.default_rng(0).integers(0, 9, (40, 45, 37), np.uint8),
+        np.tri(45, 37, dtype=bool),
+    )
+    names = [f"v_{date(2020, 1, 1) + timedelta(day)}" for day in range(40)]
+    plain = write_tif(tmp_path / "a.tif", numbers, utm_grid(37, 45), names=names, nodata=3, scale=0.5)
+    with gdal.Translate(str(tmp_path / "b.tif"), str(plain), creationOptions=layout.split()) as file:
+        file.CreateMaskBand(gdal.GMF_PER_DATASET)
+        file.GetRasterBand(1).GetMaskBand().WriteArray(np.uint8(255) * shown)
+    write_composites([tmp_path / "b.tif"], tmp_path / "out.tif", period="all")
+    expected = np.where(shown, np.mean(numbers / 2, axis=0, where=numbers != 3), np.nan)
+    np.testing.assert_allclose(read_tif(tmp_path / "out.tif")["v_mean"], expected, rtol=1e-6)
+
+
+def test_a_full_disk_is_not_blamed_on_an_interleaved_series(tmp_path):
+    numbers = np.random.default_rng(0).integers(0, 255, (40, 45, 37), np.uint8)
+    series = str(write_tif(tmp_path / "a.tif", numbers, utm_grid(37, 45)))
+    with full_disk(30_000), pytest.raises(OutputError, match="has room"):
+        interleaved.band_by_band(series, tmp_path, Feedback())
+    os.truncate(series, 30_000)
+    with pytest.raises(InputError, match=r"a\.tif cannot be read"):
+        interleaved.band_by_band(series, tmp_path, Feedback())
 
 
 LON, LAT = [-0.05, 0.0, 0.05], [39.95, 40.0, 40.05]
