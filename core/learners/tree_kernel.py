@@ -9,6 +9,7 @@ from typing import Any
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from ..data.arrays import Floats, Integers
@@ -41,19 +42,26 @@ def _at_most(typing: Any, values: Any, start: Any, threshold: Any) -> Any:
 
 
 @intrinsic
-def _add_where(typing: Any, totals: Any, start: Any, bits: Any, value: Any) -> Any:
-    """Adds `value` to totals[start + i] where bit i is set."""
+def _add_where(typing: Any, totals: Any, start: Any, bits: Any, values: Any, count: Any) -> Any:
+    """For each j below `count`, adds values[j] to totals[start + i] where bit i of bits[j] is set."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        pointer = _vector(builder, builder.gep(data, [arguments[1]]), ir.DoubleType())
-        before = builder.load(pointer, align=8)
-        chosen = builder.bitcast(arguments[2], ir.VectorType(ir.IntType(1), LANES))
-        after = builder.fadd(before, _repeated(builder, arguments[3]))
-        builder.store(builder.select(chosen, after, before), pointer, align=8)
+        totals, bits, values = (
+            context.make_array(signature.args[i])(context, builder, arguments[i]).data for i in (0, 2, 3)
+        )
+        pointer = _vector(builder, builder.gep(totals, [arguments[1]]), ir.DoubleType())
+        # A local variable, so that the sums stay in registers.
+        sums = cgutils.alloca_once_value(builder, builder.load(pointer, align=8))
+        with cgutils.for_range(builder, arguments[4]) as loop:
+            word, value = (builder.load(builder.gep(array, [loop.index])) for array in (bits, values))
+            chosen, before = builder.bitcast(word, ir.VectorType(ir.IntType(1), LANES)), builder.load(sums)
+            builder.store(
+                builder.select(chosen, builder.fadd(before, _repeated(builder, value)), before), sums
+            )
+        builder.store(builder.load(sums), pointer, align=8)
         return context.get_dummy_value()
 
-    return numba.void(totals, numba.int64, numba.uint64, numba.float64), generate
+    return numba.void(totals, numba.int64, bits, values, numba.int64), generate
 
 
 def add_trees(
@@ -71,6 +79,7 @@ def add_trees(
     # An entry of the queue has a node in its low half, and in its high half where its rows are in `rows`.
     queue, low, high = np.empty(2 * splits + len(roots) + 2, word), word(0xFFFFFFFF), word(32)
     rows, sides = np.empty((2 * splits + 1) * WORDS, word), np.empty(2 * splits + 1, word)
+    reached, values = np.empty(splits + len(roots), word), np.empty(splits + len(roots))
     rows[:WORDS] = ~word(0)
     flat_children, first_leaf = children.ravel(), word(splits + 1)
     stride = len(x) // len(totals) * LANES
@@ -101,8 +110,10 @@ def add_trees(
                     queue[next_split ^ ((next_split ^ next_leaf) & (word(0) - is_leaf))] = item
                     next_leaf += is_leaf
                     next_split += word(item != 0) - is_leaf
-        for entry in range(first_leaf, next_leaf):
-            value, source = leaves[~queue[entry] & low], queue[entry] >> high
-            for part in range(WORDS):
-                bits = rows[source * word(WORDS) + word(part)]
-                _add_where(totals, (block + part) * LANES, bits, value)
+        for part in range(WORDS):
+            count = 0
+            for entry in range(first_leaf, next_leaf):
+                bits = rows[(queue[entry] >> high) * word(WORDS) + word(part)]
+                reached[count], values[count] = bits, leaves[~queue[entry] & low]
+                count += bits != 0
+            _add_where(totals, (block + part) * LANES, reached, values, count)
