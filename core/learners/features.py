@@ -39,11 +39,12 @@ class Coordinate:
     @classmethod
     def behind(cls, samples: Samples, values: Floats) -> Coordinate | None:
         """The coordinate that a column merely repeats, if any."""
+        middle, tolerance = float(np.nanmean(values)), 1e-3 * np.nanstd(values)
         for crs in dict.fromkeys([LONLAT, samples.stations.places.crs]):
             for axis in (0, 1):
-                candidate = cls(crs, axis, float(np.nanmean(values)))
+                candidate = cls(crs, axis, middle)
                 errors = candidate.at(samples.stations.places)[samples.station] - values
-                if np.nanmax(abs(errors)) < 1e-3 * np.nanstd(values):
+                if np.nanmax(abs(errors)) < tolerance:
                     return candidate
         return None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
@@ -65,12 +65,20 @@ def make_blend(
     zones: Source | None = None,
     **options: Any,
 ) -> Method:
-    """Each learner takes those of the settings that it has. Their residuals are kriged by default."""
+    """The learners' residuals are kriged by default."""
     from ..data.zone_map import ZoneMap
-    from ..learners.method import TYPES
     from ..validation.blend import Blend
 
-    settings = options.pop("settings", {})
+    own = share_settings(keys, options.pop("settings", {}))
+    options = {"residuals": "kriging", **options}
+    members = {METHODS[key]: make_method(key, variable, settings=own[key], **options) for key in keys}
+    return Blend(members, by_season, ZoneMap.open(zones) if zones else None)
+
+
+def share_settings(keys: Sequence[str], settings: Mapping[str, float]) -> dict[str, dict[str, float]]:
+    """For each of several methods, those of the settings that it has."""
+    from ..learners.kinds import TYPES
+
     own = {
         key: {name: value for name, value in settings.items() if key in TYPES and name in vars(TYPES[key]())}
         for key in keys
@@ -79,6 +87,4 @@ def make_blend(
         raise InputError(
             tr("None of the methods has the setting '{name}'. Correct SETTINGS.").format(name=unknown[0])
         )
-    options = {"residuals": "kriging", **options}
-    members = {METHODS[key]: make_method(key, variable, settings=own[key], **options) for key in keys}
-    return Blend(members, by_season, ZoneMap.open(zones) if zones else None)
+    return own

@@ -7,13 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from ...data.samples import Samples
-from ...errors import InputError
 from ...learners.choices import LEARNERS, RESIDUALS, Residuals
 from ...learners.method import Learned
 from ...method import Method
-from ...translation import joined, tr
+from ...translation import joined
 from ...variable import Variable
-from ..catalogue import METHODS, make_method
+from ..catalogue import METHODS, make_method, share_settings
 from ..training import for_variable
 
 
@@ -31,21 +30,17 @@ def listed_methods(
     Learners are those of Train model or, `as_mapped`, those of the main job. Each takes the settings that it has.
     """
     _, plain, variable = for_variable(samples, Learned(), variable)
-    settings, used = options.pop("settings", {}), set[str]()
+    own = share_settings(keys, options.pop("settings", {}))
     methods: dict[str, Method] = {}
     for key in keys:
         if key not in LEARNERS:
             methods[METHODS[key]] = make_method(key, variable)
             continue
-        own = {name: value for name, value in settings.items() if name in vars(Learned(key).untuned())}
-        used.update(own)
         base: Any = make_method(key, variable) if as_mapped else replace(plain, learner=key)
         chosen = {**options, "coordinates": base.coordinates or options.get("coordinates", False)}
         for how in residuals:
             label = LEARNERS[key] if how == "none" else joined(" + ", LEARNERS[key], RESIDUALS[how])
-            methods[label] = replace(base, **{**chosen, "settings": own, "residuals": how, "fill": False})
-    if unknown := sorted(settings.keys() - used):
-        raise InputError(
-            tr("None of the methods has the setting '{name}'. Correct SETTINGS.").format(name=unknown[0])
-        )
+            methods[label] = replace(
+                base, **{**chosen, "settings": own[key], "residuals": how, "fill": False}
+            )
     return methods
