@@ -33,7 +33,7 @@ SHAPES = {
 }
 # The others read their table with the same code.
 WITH_MANY_ROWS = ("importstations", "insitulst", "samplepredictors", "validatemap")
-# Each choice is tried in one algorithm that offers it, with the other parameters at their defaults.
+# Each choice is tried in one algorithm that offers it, with the others at their defaults.
 VARIED = {
     "mapstations": ["METHOD"],
     "crossvalidate": ["VALIDATION"],
@@ -41,6 +41,21 @@ VARIED = {
     "downscalelst": ["METHOD", "RESIDUALS"],
     "fillgaps": ["METHOD"],
     "importstations": ["AGGREGATE"],
+}
+# What those choices need. Schemes that hold out dates take a learner, and leave-one-out a quick one.
+BESIDE_VARIED = {
+    "crossvalidate": {"METHOD": "linear", "RESIDUALS": "none", "TIME_PREDICTORS": ["day_length"]},
+    "importstations": {"VARIABLE": Variable.TEMPERATURE},
+}
+# The other inputs lack what these need, or would have a fold for each of many stations.
+ONLY_ON = {
+    "VALIDATION=leave one out": ["cells"],
+    "VALIDATION=space-time blocks": ["dates"],
+    "VALIDATION=forward": ["dates"],
+    "VALIDATION=column": [],
+    "AGGREGATE=month": ["dates", "rows"],
+    "AGGREGATE=year": [],
+    "AGGREGATE=normal": [],
 }
 ALL_TICKED = {"terrainpredictors": "VARIABLES", "selectpredictors": "STEPS", "spectralindices": "INDICES"}
 FEW_REPEATS = {"trees": 10, "steps": 20}
@@ -79,11 +94,15 @@ class Watch(QgsProcessingFeedback):
 def variants(kind):
     """Labels and parameters: the defaults, then each other choice."""
     usual = {"FOLDS": 2, "TRIALS": 2}
-    if kind.key == "importstations":
-        usual["VARIABLE"] = kind.VARIABLE.choices.index(Variable.TEMPERATURE)
     if key := ALL_TICKED.get(kind.key):
         usual[key] = list(range(len(getattr(kind, key).choices)))
     yield "", usual
+    for key, choice in BESIDE_VARIED.get(kind.key, {}).items():
+        positions = getattr(kind, key).choices.index
+        usual = {
+            **usual,
+            key: list(map(positions, choice)) if isinstance(choice, list) else positions(choice),
+        }
     for key in VARIED.get(kind.key, ()):
         for position, choice in enumerate(getattr(kind, key).choices):
             if position != getattr(kind, key).default:
@@ -143,7 +162,7 @@ def main(folder):
             for name in names
             for label, given in variants(KINDS[name])
             for shape in SHAPES
-            if shape != "rows" or name in WITH_MANY_ROWS
+            if shape in ONLY_ON.get(label, SHAPES) and (shape != "rows" or name in WITH_MANY_ROWS)
         ]
         outcomes = sorted((run.result() for run in runs), reverse=True)
     rows = []
