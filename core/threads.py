@@ -65,7 +65,9 @@ def interruptibly(call: Callable[[], Result], feedback: Feedback) -> Result:
     def run() -> None:
         try:
             with single_threaded_blas():
-                outcome.set_result(call())
+                result = call()
+            # Only now, or the caller could be inside OpenBLAS while its threads are being restored.
+            outcome.set_result(result)
         except BaseException as error:
             outcome.set_exception(error)
 
