@@ -1,4 +1,4 @@
-"""Every learner with its defaults on Colorado's stations, judged on a third of them that is left out."""
+"""Every learner with its defaults on Colorado's stations, of which each third is left out in turn."""
 
 from pathlib import Path
 
@@ -13,19 +13,22 @@ from .measure import print_table
 
 SAMPLE = Path(__file__).resolve().parents[1] / "sample" / "colorado"
 VARIABLES = ("tmax", "tmin", "precipitation")
+CASES = [(key, "none") for key in LEARNERS] + [(key, "kriging") for key in ("gls", "svr", "forest")]
 
 
-def main(folder):
+def row(key, residuals):
     predictors = Predictors(Stack.open(SAMPLE / "dem.tif").bands[0], Stack.open())
-    cases = [(key, "none") for key in LEARNERS] + [(key, "kriging") for key in ("gls", "svr", "forest")]
-    rows = [[LEARNERS[key] + (", kriged residuals" if how == "kriging" else "")] for key, how in cases]
+    cells = [LEARNERS[key] + (", kriged residuals" if residuals == "kriging" else "")]
     for variable in VARIABLES:
         samples = predictors.attach(read_stations(SAMPLE / "monthly_1997.csv", variable), TERRAIN)
         samples = at_elevation(samples, samples.stations.elevation[samples.station])
-        for row, (key, how) in zip(rows, cases):
-            rain = variable == "precipitation"
-            method = Learned(key, residuals=how, non_negative=rain, coordinates=True, bounded=TERRAIN[1:])
-            found = method.held_out(samples, station_folds(samples, 3)[:1])[0]
-            scores = score(samples.value, found.values, found.sd)
-            row.append(f"{scores.rmse:.2f} ({scores.coverage:.0%})")
-    print_table(["RMSE (inside the 95 % interval)", *VARIABLES], rows)
+        rain = variable == "precipitation"
+        method = Learned(key, residuals=residuals, non_negative=rain, coordinates=True, bounded=TERRAIN[1:])
+        found = method.held_out(samples, station_folds(samples, 3))[0]
+        scores = score(samples.value, found.values, found.sd)
+        cells.append(f"{scores.rmse:.2f} ({scores.coverage:.0%})")
+    return cells
+
+
+def main(folder):
+    print_table(["RMSE (inside the 95 % interval)", *VARIABLES], [row(*case) for case in CASES])

@@ -1,0 +1,45 @@
+"""What each learner costs on a year of daily values in Croatia, in processor time on one thread."""
+
+import time
+
+import numpy as np
+
+from ..core.data.stack import Stack
+from ..core.feedback import SILENT
+from ..core.learners import trees
+from ..core.learners.choices import LEARNERS
+from ..core.mapping.catalogue import make_method
+from ..core.mapping.maps import predict_grid
+from ..core.mapping.predictors import Predictors
+from ..core.terrain.dem import open_heights
+from ..core.threads import single_threaded_blas
+from ..core.variable import Variable
+from .mapping_accuracy import CROATIA, load
+from .measure import print_table, real_data
+
+OF_TREES = ("forest", "boosting", "xgboost", "rfsi")
+
+
+@single_threaded_blas()
+def row(key):
+    samples, source = load("Croatia 2006"), Predictors(open_heights(real_data() / CROATIA[1]), Stack.open())
+    grid, dates = source.dem.grid, samples.periods[100:102]
+    tile = grid.part(grid.windows(256, 256)[0])
+
+    def seconds_for_a_map():
+        predict_grid(model, source, tile, dates[:1], with_sd=False)
+        start = time.process_time()
+        assert np.isfinite(predict_grid(model, source, tile, dates, with_sd=True)).all()
+        return f"{(time.process_time() - start) / len(dates) * grid.size / tile.size:.2f}"
+
+    start = time.process_time()
+    model = make_method(key, Variable.TEMPERATURE).fit(samples, SILENT.worker())
+    cells = [LEARNERS[key], f"{time.process_time() - start:.1f}", seconds_for_a_map()]
+    with_numba, trees.can_compile = trees.can_compile, bool
+    cells.append(seconds_for_a_map() if key in OF_TREES else "")
+    trees.can_compile = with_numba
+    return cells
+
+
+def main(folder):
+    print_table(["learner", "a fit, s", "a map, s", "without numba"], [row(key) for key in LEARNERS])
