@@ -40,6 +40,10 @@
 <translation>'{band}' se lee en grados Celsius. El resultado está en kelvin.</translation>
 </message>
 <message>
+<source>'{column}' has the letters of the other</source>
+<translation>'{column}' lleva las letras de la otra</translation>
+</message>
+<message>
 <source>'{crs}' is not a known CRS. Give a code such as EPSG:4326.</source>
 <translation>'{crs}' no es un SRC conocido. Indique un código como EPSG:4326.</translation>
 </message>
@@ -1070,10 +1074,6 @@ Las bandas se reconocen por su nombre, nunca por su orden: blue, green, red, nir
 <message>
 <source>Cosine of the day of the year (cdayt)</source>
 <translation>Coseno del día del año (cdayt)</translation>
-</message>
-<message>
-<source>Count</source>
-<translation>Recuento</translation>
 </message>
 <message>
 <source>Counts</source>
@@ -3872,10 +3872,6 @@ Las estaciones con las que se hizo el mapa lo favorecen: use otras.</translation
 <translation>Seleccionar predictores</translation>
 </message>
 <message>
-<source>Selection is repeated in each of {count:,} folds, and the limit is {most}. Choose another VALIDATION, or fewer FOLDS.</source>
-<translation>La selección se repite en cada una de {count:,} particiones, y el límite es {most}. Elija otra VALIDATION, o menos FOLDS.</translation>
-</message>
-<message>
 <source>Semivariance</source>
 <translation>Semivarianza</translation>
 </message>
@@ -3888,8 +3884,8 @@ Las estaciones con las que se hizo el mapa lo favorecen: use otras.</translation
 <translation>Separados por comas. Cada uno da una banda: la altura sobre la media de un disco de ese radio.</translation>
 </message>
 <message>
-<source>Separated by commas: scikit-learn, xgboost, optuna, torch or numba.</source>
-<translation>Separados por comas: scikit-learn, xgboost, optuna, torch o numba.</translation>
+<source>Separated by commas: scikit-learn, xgboost, optuna, torch, distributed or numba.</source>
+<translation>Separados por comas: scikit-learn, xgboost, optuna, torch, distributed o numba.</translation>
 </message>
 <message>
 <source>Separated by semicolons, such as -1;x.</source>
@@ -4428,8 +4424,8 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 <translation>Las coordenadas del MDE no caen sobre la Tierra en su SRC, {crs}. Asígnele su verdadero SRC.</translation>
 </message>
 <message>
-<source>The DEM's heights run from {lowest:,.0f} to {highest:,.0f} m, which no ground does. Set the unit of heights, or declare the nodata value in the layer's properties.</source>
-<translation>Las alturas del MDE van de {lowest:,.0f} a {highest:,.0f} m, lo que no ocurre en ningún terreno. Fije la unidad de las alturas, o declare el valor sin datos en las propiedades de la capa.</translation>
+<source>The DEM's heights run from {lowest:,.0f} to {highest:,.0f} m, which no ground does. Declare the nodata value in the layer's properties. If they are feet, convert them, or set the unit of heights.</source>
+<translation>Las alturas del MDE van de {lowest:,.0f} a {highest:,.0f} m, lo que no ocurre en ningún terreno. Declare el valor sin datos en las propiedades de la capa. Si son pies, conviértalas, o fije la unidad de las alturas.</translation>
 </message>
 <message>
 <source>The Dask cluster at {address} failed ({cause}). See the logs of its scheduler and workers, or leave SCHEDULER empty to run on this machine.</source>
@@ -4708,6 +4704,10 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 <translation>El logaritmo necesita valores mayores que 0, pero el mínimo es {least:g}. Elija otra TRANSFORM: la raíz cuadrada para la lluvia, ninguna para la temperatura.</translation>
 </message>
 <message>
+<source>The longer periods hold totals, so the shorter ones were added up, not averaged.</source>
+<translation>Los periodos más largos contienen totales, así que los más cortos se sumaron en vez de promediarse.</translation>
+</message>
+<message>
 <source>The map against the reference, and its errors.</source>
 <translation>El mapa frente a la referencia, y sus errores.</translation>
 </message>
@@ -4804,6 +4804,10 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 <translation>El modelo no se entrenó con estas estaciones</translation>
 </message>
 <message>
+<source>The model was trained far from here, at longitudes {west:.1f} to {east:.1f} and latitudes {south:.1f} to {north:.1f}, so its scores do not apply. Check the model and the CRS.</source>
+<translation>El modelo se entrenó lejos de aquí, entre las longitudes {west:.1f} y {east:.1f} y las latitudes {south:.1f} y {north:.1f}, así que sus puntuaciones no son aplicables. Compruebe el modelo y el SRC.</translation>
+</message>
+<message>
 <source>The model's predictions depend on no predictor and not on the place.</source>
 <translation>Las predicciones del modelo no dependen de ningún predictor ni del lugar.</translation>
 </message>
@@ -4822,6 +4826,10 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 <message>
 <source>The name of {path} lacks the time of the swath. Give it back its original name.</source>
 <translation>Al nombre de {path} le falta la hora de la pasada. Devuélvale su nombre original.</translation>
+</message>
+<message>
+<source>The netCDF library of this installation would take the {sign!r} in {path} for a command. Rename the file or its folder.</source>
+<translation>La biblioteca netCDF de esta instalación tomaría el {sign!r} de {path} por una orden. Cambie el nombre del archivo o de su carpeta.</translation>
 </message>
 <message>
 <source>The neural network</source>
@@ -5208,6 +5216,10 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 <translation>Hay muy pocas filas: con {predictors} predictores, un modelo necesita {least} filas completas de 3 estaciones o más. Elija menos predictores o un modelo para todas las fechas, o añada estaciones.</translation>
 </message>
 <message>
+<source>There are {count:,} folds, and the limit for {rows:,} rows is {most:,}. Choose fewer FOLDS, or a FOLD_FIELD with fewer values.</source>
+<translation>Hay {count:,} particiones, y el límite para {rows:,} filas es {most:,}. Elija menos FOLDS, o un FOLD_FIELD con menos valores.</translation>
+</message>
+<message>
 <source>There are {count:,} folds, and the limit is {most}. Choose another VALIDATION, or fewer FOLDS.</source>
 <translation>Hay {count:,} particiones, y el límite es {most}. Elija otra VALIDATION, o menos FOLDS.</translation>
 </message>
@@ -5230,6 +5242,10 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 <message>
 <source>There is no date that all the dated predictors cover. Check their dates, START_DATE and END_DATE.</source>
 <translation>No hay ninguna fecha que cubran todos los predictores fechados. Compruebe sus fechas, START_DATE y END_DATE.</translation>
+</message>
+<message>
+<source>There is no method '{key}'. Choose from: {keys}.</source>
+<translation>No existe el método '{key}'. Elija entre: {keys}.</translation>
 </message>
 <message>
 <source>There is no predictor '{name}' to score as it is. Check RAW_FIELDS.</source>
@@ -5266,6 +5282,10 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 <message>
 <source>Thermoscape models (*.tsm)</source>
 <translation>Modelos de Thermoscape (*.tsm)</translation>
+</message>
+<message>
+<source>Thermoscape models (*.tsm);;All files (*.*)</source>
+<translation>Modelos de Thermoscape (*.tsm);;Todos los archivos (*.*)</translation>
 </message>
 <message>
 <source>These data cannot tell it apart from: {names}.</source>
@@ -6032,6 +6052,10 @@ Los predictores proceden de las columnas de la tabla, de un MDE y rásteres, o d
 <translation>es una carpeta</translation>
 </message>
 <message>
+<source>it is read-only</source>
+<translation>es de solo lectura</translation>
+</message>
+<message>
 <source>k nearest neighbours</source>
 <translation>k vecinos más próximos</translation>
 </message>
@@ -6384,6 +6408,10 @@ Los predictores proceden de las columnas de la tabla, de un MDE y rásteres, o d
 <translation>{name} ({value}) no se puede abrir como capa vectorial. Compruebe el nombre y el archivo.</translation>
 </message>
 <message>
+<source>{name} ({value}) is not a number. Write it like 2.5, without a unit.</source>
+<translation>{name} ({value}) no es un número. Escríbalo como 2.5, sin unidad.</translation>
+</message>
+<message>
 <source>{name} divides the stations into {count:,} groups, and the limit is {most}. Make them larger.</source>
 <translation>{name} divide las estaciones en {count:,} grupos, y el límite es {most}. Hágalos más grandes.</translation>
 </message>
@@ -6400,12 +6428,16 @@ Los predictores proceden de las columnas de la tabla, de un MDE y rásteres, o d
 <translation>{name}: de {count:,} ajustes, la normalidad de los residuos se rechaza en {normal:,}, y la igualdad de varianzas en {equal:,}.</translation>
 </message>
 <message>
+<source>{path} also holds {names}, which an output of that name would replace. Give the output a file of its own.</source>
+<translation>{path} contiene también {names}, que una salida con ese nombre reemplazaría. Dé a la salida un archivo propio.</translation>
+</message>
+<message>
 <source>{path} cannot be read as a table ({cause}). Check the name and the file.</source>
 <translation>{path} no se puede leer como tabla ({cause}). Compruebe el nombre y el archivo.</translation>
 </message>
 <message>
-<source>{path} cannot be written ({cause}). Close it in other programs, or choose a folder that is writable and has room.</source>
-<translation>No se puede escribir {path} ({cause}). Ciérrelo en otros programas, o elija una carpeta con permiso de escritura y espacio.</translation>
+<source>{path} cannot be written ({cause}). Remove its layer from QGIS and close it in other programs, or choose a folder that is writable and has room.</source>
+<translation>No se puede escribir {path} ({cause}). Quite su capa de QGIS y ciérrelo en otros programas, o elija una carpeta con permiso de escritura y espacio.</translation>
 </message>
 <message>
 <source>{path} does not exist. Check the name.</source>
