@@ -28,16 +28,24 @@ def cases(s):
         yield "dates of 300 stations that come and go", 300, name, lambda n: network(300, n, 100, 0.3)
     yield "files as predictors", 500, "mapstations", lambda n: with_lst(s.lst_files(64, n), n)
     yield "bands as a predictor", 1000, "mapstations", lambda n: with_lst([s.series(64, n)], n)
+    yield "interleaved bands of 256 x 256", 365, "mapstations", lambda n: with_lst([s.interleaved(256, n)], n)
     yield "files", 500, "importmodis", lambda n: {"FOLDER": s.modis(64, n // 2)}
+    yield (
+        "daily maps of 200 x 200",
+        365,
+        "validatemap",
+        lambda n: {"MAP": [s.series(200, n)], "REFERENCE": [s.series(200, n)]},
+    )
+    yield "cells of six bands", 3_600_000, "climatezones", lambda n: {"INPUT": [s.reflectance(round(n**0.5))]}
     for name in ("composite", "fillgaps"):
         yield "files", 500, name, lambda n: {"INPUT": s.lst_files(64, n)}
         yield "bands", 1000, name, lambda n: {"INPUT": [s.series(64, n)]}
 
 
 def growth(s, what, usual, name, inputs):
+    output = s.folder / ("out.csv" if name == "validatemap" else "out.tif")
     small, large = (
-        qgis_process(name, VALUE_FIELD="t", OUTPUT=s.folder / "out.tif", **inputs(count))
-        for count in (usual, 10 * usual)
+        qgis_process(name, VALUE_FIELD="t", OUTPUT=output, **inputs(count)) for count in (usual, 10 * usual)
     )
     return [
         f"`{name}`",

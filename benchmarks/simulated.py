@@ -108,6 +108,11 @@ class Simulated:
             for band, values in enumerate(cloudy_lst(side, count)):
                 file.write(values, first_band=band)
 
+    @made_once(".tif")
+    def interleaved(self, path, side, count):
+        options = ["INTERLEAVE=PIXEL", "COMPRESS=DEFLATE", "ZLEVEL=1"]
+        gdal.Translate(str(path), str(self.series(side, count)), creationOptions=options).Close()
+
     @made_once("")
     def modis(self, path, side, count):
         """A GeoTIFF of LST and one of QC for each day."""

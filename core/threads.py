@@ -12,8 +12,6 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any, TypeVar
 
-import numpy as np
-
 from .feedback import Feedback
 
 Task = TypeVar("Task")
@@ -21,9 +19,6 @@ Result = TypeVar("Result")
 
 # Each thread holds a tile, so this bounds memory on large machines.
 MAX_THREADS = 16
-
-# Having freed a block this large, glibc keeps smaller ones for reuse. Else page faults can take 40 % of a run.
-np.empty(30_000_000, np.uint8)
 
 _blas_lock = threading.Lock()
 _blas_users = 0

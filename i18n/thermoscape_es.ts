@@ -4805,7 +4805,7 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 </message>
 <message>
 <source>The model was trained far from here, at longitudes {west:.1f} to {east:.1f} and latitudes {south:.1f} to {north:.1f}, so its scores do not apply. Check the model and the CRS.</source>
-<translation>El modelo se entrenó lejos de aquí, entre las longitudes {west:.1f} y {east:.1f} y las latitudes {south:.1f} y {north:.1f}, así que sus puntuaciones no son aplicables. Compruebe el modelo y el SRC.</translation>
+<translation>El modelo se entrenó lejos de aquí, entre las longitudes {west:.1f} y {east:.1f} y las latitudes {south:.1f} y {north:.1f}, así que sus métricas no son aplicables. Compruebe el modelo y el SRC.</translation>
 </message>
 <message>
 <source>The model's predictions depend on no predictor and not on the place.</source>

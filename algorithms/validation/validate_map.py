@@ -66,11 +66,17 @@ class ValidateMap(OptionalStationInput, _MapFirst, Algorithm):
 
         if self.has_table == bool(self.REFERENCE):
             raise InputError(tr("Give either STATIONS or a REFERENCE raster."))
-        mapped = MapSeries.open(self.MAP, self.BAND, "BAND")
-        sd = MapSeries.open([self.UNCERTAINTY], "", "BAND", mapped.name) if self.UNCERTAINTY else None
+        mapped = MapSeries.open(self.MAP, self.BAND, "BAND", feedback=feedback)
+        sd = (
+            MapSeries.open([self.UNCERTAINTY], "", "BAND", mapped.name, feedback)
+            if self.UNCERTAINTY
+            else None
+        )
         common: dict[str, Any] = {"uncertainty": sd, "output": self.OUTPUT, "report": self.REPORT}
         if self.REFERENCE:
-            reference = MapSeries.open(self.REFERENCE, self.REFERENCE_BAND, "REFERENCE_BAND", mapped.name)
+            reference = MapSeries.open(
+                self.REFERENCE, self.REFERENCE_BAND, "REFERENCE_BAND", mapped.name, feedback
+            )
             found = validate_on_raster(mapped, reference, **common, feedback=feedback)
         else:
             moment = parse_time_of_day(self.TIME_OF_DAY)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
+from ..allocation import quick_allocation
 from ..data.input_files import size_on_disk
 from ..errors import InputError, missing_as_error
 from ..feedback import Feedback, acting_as
@@ -54,7 +55,7 @@ class Parcel:
             warn=lambda text: said.append(("warn", text)),
             cancelled=lambda: task.state == "cancelled",
         )
-        with acting_as(feedback), missing_as_error(), single_threaded_blas():
+        with acting_as(feedback), quick_allocation(), missing_as_error(), single_threaded_blas():
             return Done(work(tasks[number]), said)
 
 

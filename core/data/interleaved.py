@@ -1,40 +1,79 @@
 """Files that keep all of a cell's bands together, as GDAL's do by default: to read one band, all are unpacked."""
 
 import uuid
-from collections import Counter
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from osgeo import gdal
 
 from ..feedback import Feedback
-from .grid import Grid
-from .open_files import MANY_BANDS
-from .raster_files import opened, reading
-from .stack import Stack
-from .staging import scratch_folder, write_error
+from .grid import Grid, Window
+from .open_files import MANY_BANDS, copies
+from .places import Places
+from .raster_files import Band, opened, reading
+from .resampling import covering
+from .staging import keep_for_the_job, scratch_folder, write_error
 
 _VALUES_AT_ONCE = 16_000_000
+# A copy costs about as much as reading this many whole bands from the original, eight at a time.
+_BANDS_WORTH_A_COPY = 16
+
+
+def make_readable_by_date(bands: Iterable[Band], area: Grid | Places, feedback: Feedback) -> None:
+    """Until the job ends, interleaved files are read from a copy, unless too little of them is needed."""
+    files: dict[tuple[int, str], list[Band]] = defaultdict(list)
+    for band in bands:
+        files[id(band.grid), band.path].append(band)
+    for key, wanted in files.items():
+        if len(wanted) >= _BANDS_WORTH_A_COPY and key not in copies:
+            with opened(wanted[0].path) as source:
+                share = _share_unpacked(source, _window(wanted[0].grid, area)) if _interleaves(source) else 0
+            if share * len(wanted) >= _BANDS_WORTH_A_COPY:
+                keep_for_the_job(_copied(wanted[0], feedback))
 
 
 @contextmanager
-def readable_by_date(stack: Stack, feedback: Feedback) -> Iterator[Stack]:
-    """The same bands, in temporary copies of the files that are interleaved."""
+def _copied(band: Band, feedback: Feedback) -> Iterator[None]:
     with scratch_folder() as folder:
-        counts = Counter(band.path for band in stack.bands)
-        copies = {path: band_by_band(path, folder, feedback) for path, count in counts.items() if count > 1}
-        yield Stack(replace(band, path=copies.get(band.path, band.path)) for band in stack.bands)
+        copies[id(band.grid), band.path] = band_by_band(band.path, folder, feedback)
+        try:
+            yield
+        finally:
+            del copies[id(band.grid), band.path]
+
+
+def _window(grid: Grid, area: Grid | Places) -> Window | None:
+    if isinstance(area, Grid):
+        return covering(grid, area)
+    positions = np.array(grid.position(*area.coordinates(grid.crs)))
+    inside = positions[:, ((positions >= 0) & (grid.shape > positions.T).T).all(axis=0)].astype(int)
+    return Window(*inside.min(axis=1), *np.ptp(inside, axis=1) + 1) if inside.size else None
+
+
+def _share_unpacked(source: gdal.Dataset, window: Window | None) -> float:
+    if not window:
+        return 0
+    across, down = source.GetRasterBand(1).GetBlockSize()
+    rows, columns = (
+        max(window.height, down) / source.RasterYSize,
+        max(window.width, across) / source.RasterXSize,
+    )
+    return min(rows, 1) * min(columns, 1)
+
+
+def _interleaves(source: gdal.Dataset) -> bool:
+    return (
+        source.RasterCount > MANY_BANDS and source.GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE") == "PIXEL"
+    )
 
 
 def band_by_band(path: str, folder: Path, feedback: Feedback) -> str:
     """The file, or a copy of its numbers and its mask in `folder` if it interleaves many bands."""
     with opened(path) as source:
-        if (
-            source.RasterCount <= MANY_BANDS
-            or source.GetMetadataItem("INTERLEAVE", "IMAGE_STRUCTURE") != "PIXEL"
-        ):
+        if not _interleaves(source):
             return path
         copy = folder / uuid.uuid4().hex[:8] / Path(path).name
         copy.parent.mkdir()

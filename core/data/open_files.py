@@ -17,6 +17,8 @@ _MOST_FILES = 32
 _lock = threading.Lock()
 _users = 0
 _idle: deque[tuple[object, str, gdal.Dataset]] = deque(maxlen=_MOST_FILES)
+copies: dict[tuple[int, str], str] = {}
+"""What is read in place of a file, by its owner's `id` and its path."""
 
 
 @contextmanager
@@ -37,6 +39,7 @@ def files_kept_open() -> Iterator[None]:
 @contextmanager
 def borrowed(path: str, owner: object) -> Iterator[gdal.Dataset]:
     """For one thread at a time. Only the same `owner` gets it again, since a file may have been replaced."""
+    path = copies.get((id(owner), path), path)
     with _lock:
         found = next((i for i, idle in enumerate(_idle) if idle[0] is owner and idle[1] == path), None)
         if found is not None:

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -41,6 +41,12 @@ def all_or_nothing() -> Iterator[_Waiting]:
         folders.callback(_waiting.reset, _waiting.set(waiting))
         yield waiting
         _move_into_place(waiting.outputs)
+
+
+def keep_for_the_job(resource: AbstractContextManager[object]) -> None:
+    """Entered now, and left when the outermost `all_or_nothing` ends. Outside any, it is not entered."""
+    if waiting := _waiting.get():
+        waiting.folders.enter_context(resource)
 
 
 def _move_into_place(outputs: list[tuple[Path, Path]]) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from ..allocation import quick_allocation
+from ..data.interleaved import make_readable_by_date
 from ..data.raster_files import Band
 from ..data.raster_writer import RasterOutput, create_raster
 from ..data.stack import Source, Stack
@@ -26,6 +28,7 @@ from .summary import Summary
 _DEFAULTS = Settings()
 
 
+@quick_allocation()
 @single_threaded_blas()
 def downscale_lst(
     coarse: Sequence[Source],
@@ -58,6 +61,8 @@ def downscale_lst(
     summaries: dict[int, Summary] = {}
     pictures, refusal = None, None
     with all_or_nothing(), ExitStack() as files:
+        if not feedback.scheduler:
+            make_readable_by_date(bands, fine, feedback)
         writers = [
             files.enter_context(create_raster(RasterOutput(path, labels), fine, feedback.threads))
             for path in (output, uncertainty)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from ..allocation import quick_allocation
 from ..cluster.client import check_workers
 from ..data.grid import Grid
 from ..data.intervals import UNDATED, Interval
@@ -59,6 +60,7 @@ class Mapped:
         return self.held_out.scores(self.held_out.on_map)
 
 
+@quick_allocation()
 @all_or_nothing()
 @single_threaded_blas()
 def map_stations(

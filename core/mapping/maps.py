@@ -72,6 +72,8 @@ def write_maps(
             model, predictors, tile.grid, periods[tile.bands], with_sd=bool(uncertainty), feedback=feedback
         )
 
+    if not feedback.scheduler:
+        predictors.make_readable(grid)
     rounds = -(-len(periods) // _DATES_AT_ONCE)
     dates = -(-len(periods) // rounds)
     # A cell's terrain predictors take more memory than its values on a few dates.

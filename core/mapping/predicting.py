@@ -61,6 +61,7 @@ def predict_maps(
     _require(saved.model.predictors, source.block(probes.take(slice(1)), saved.periods[:1]))
     periods = periods_to_map(saved, source, start, end, feedback)
     _check_area(saved, probes, feedback)
+    source.make_readable(probes)
     _check_values(saved, source, probes, periods, feedback, strict=not applicability)
     write_model_maps(saved, source, target, periods, output, uncertainty, applicability, feedback)
     return periods
@@ -119,6 +120,7 @@ def predict_points(
     else:
         points = _on_dates(points, periods_to_map(saved, source, start, end, feedback))
     _check_area(saved, points.stations.places, feedback)
+    source.make_readable(points.stations.places)
     _check_values(saved, source, points.stations.places, points.periods, feedback, strict=True)
 
     def read(table: Block, rasters: Block, name: str, periods: Sequence[Interval]) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.grid import Grid
+from ..data.interleaved import make_readable_by_date
 from ..data.intervals import UNDATED, Interval
 from ..data.places import Cells, Places
 from ..data.raster_files import Band
@@ -90,6 +91,10 @@ class Predictors:
     def is_dated(self, name: str) -> bool:
         return self.rasters.is_dated(name) if name in self.rasters.names else is_time_predictor(name)
 
+    def make_readable(self, area: Grid | Places) -> None:
+        """Before much of this area is read."""
+        make_readable_by_date(self.rasters.bands, area, self._feedback)
+
     def block(self, places: Places, periods: Sequence[Interval], grid: Grid | None = None) -> Block:
         """Cells are read on their own grid. Other places take the cell of `grid`, by default the DEM's."""
         grid = grid or (self.dem.grid if self.dem else None)
@@ -110,6 +115,7 @@ class Predictors:
 
     def attach(self, samples: Samples, names: Iterable[str], grid: Grid | None = None) -> Samples:
         """`samples` with these predictors' values at each row's place and period."""
+        self.make_readable(samples.stations.places)
         block = self.block(samples.stations.places, samples.periods, grid)
         columns = {}
         for name in names:

@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from ..data.grid import Grid
+from ..data.interleaved import make_readable_by_date
 from ..data.labels import plain_name
 from ..data.places import Places
 from ..data.resampling import covering
 from ..data.sample_writer import write_samples
 from ..data.samples import Samples, Stations
 from ..data.stack import Source, Stack, read_bands, sample_bands
+from ..data.staging import all_or_nothing
 from ..data.stations import log_reading
 from ..data.table_writer import check_table_path
 from ..data.tables.columns import cell_text
@@ -90,6 +92,7 @@ def with_predictors(samples: Samples, source: Predictors, grid: Grid, derived: S
     return preparation.with_predictors(samples, source, names, grid)
 
 
+@all_or_nothing()
 @single_threaded_blas()
 def write_sample_table(
     samples: Samples,
@@ -131,7 +134,7 @@ def read_units(source: str | Path | TableFile | Table, encoding: str = "") -> di
 
 def cell_samples(raster: Source, count: int, feedback: Feedback = SILENT) -> Samples:
     """Up to `count` random cells of a raster as stations, with a row for each of its dates."""
-    response = Stack.open(raster)
+    response = Stack.open(raster, feedback=feedback)
     if len(response.names) > 1:
         raise InputError(
             tr("The response has bands of several names: {names}. Give a raster of one variable.").format(
@@ -146,6 +149,7 @@ def cell_samples(raster: Source, count: int, feedback: Feedback = SILENT) -> Sam
                 "With {dates:,} dates the table would pass {most:,} rows. Set CELLS to {cells:,} or fewer."
             ).format(dates=len(bands), most=MOST_ROWS, cells=MOST_ROWS // len(bands))
         )
+    make_readable_by_date(bands, grid, feedback)
     # Each cell with a value draws a lot, and the lowest lots stay: memory does not grow with the raster.
     chance, cells, lots = np.random.default_rng(SEED), np.empty(0, int), np.empty(0)
     windows = grid.windows(*_WINDOW)

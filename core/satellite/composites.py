@@ -10,12 +10,13 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.grid import Grid
-from ..data.interleaved import readable_by_date
+from ..data.interleaved import make_readable_by_date
 from ..data.intervals import UNDATED, Interval, between
 from ..data.labels import Label
 from ..data.raster_files import Band
 from ..data.raster_writer import RasterOutput
 from ..data.stack import Source, read_bands
+from ..data.staging import all_or_nothing
 from ..errors import InputError
 from ..feedback import SILENT, Feedback
 from ..tiles import Tile, write_tiles
@@ -85,6 +86,7 @@ def _members(
     return dict(sorted(normals.items()))
 
 
+@all_or_nothing()
 def write_composites(
     sources: Sequence[Source],
     output: str | Path,
@@ -119,12 +121,10 @@ def write_composites(
     groups = list(means.values())
 
     def compute(tile: Tile) -> Sequence[Floats]:
-        members = {copied[band]: share for band, share in groups[tile.bands.start].items()}
-        return _mean(members, tile.grid, least_count, feedback)[: len(outputs)]
+        return _mean(groups[tile.bands.start], tile.grid, least_count, feedback)[: len(outputs)]
 
-    with readable_by_date(stack, feedback) as copy:
-        copied = dict(zip(stack.bands, copy.bands))
-        write_tiles(grid, outputs, compute, feedback, bands_at_once=1)
+    make_readable_by_date((band for members in groups for band in members), grid, feedback)
+    write_tiles(grid, outputs, compute, feedback, bands_at_once=1)
 
 
 def _report(means: dict[Label, Members], undated: Sequence[str], feedback: Feedback) -> None:

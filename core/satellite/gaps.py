@@ -10,7 +10,7 @@ import numpy as np
 
 from ..data.arrays import Booleans, Floats
 from ..data.grid import Grid, Window
-from ..data.interleaved import readable_by_date
+from ..data.interleaved import make_readable_by_date
 from ..data.intervals import DAY
 from ..data.labels import Label
 from ..data.open_files import files_kept_open
@@ -53,7 +53,7 @@ def fill_gaps(
     first = 0
     with all_or_nothing(), single_threaded_blas(), ExitStack() as files:
         writers = [files.enter_context(create_raster(one, grid, feedback.threads)) for one in outputs]
-        stack = files.enter_context(readable_by_date(stack, feedback))
+        make_readable_by_date(stack.bands, grid, feedback)
         files.enter_context(files_kept_open())
         for name in stack.names:
             bands = stack.series(name)

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..data.arrays import Floats
 from ..data.grid import Grid, Window
+from ..data.interleaved import make_readable_by_date
 from ..data.intervals import Interval, Timeline
 from ..data.labels import plain_name
 from ..data.raster_writer import BLOCK
@@ -53,9 +54,11 @@ class MapSeries:
     name: str
 
     @classmethod
-    def open(cls, sources: Sequence[Source], name: str, parameter: str, like: str = "") -> MapSeries:
+    def open(
+        cls, sources: Sequence[Source], name: str, parameter: str, like: str = "", feedback: Feedback = SILENT
+    ) -> MapSeries:
         """Without `name`: the only one there is, or the one called `like`."""
-        stack = Stack.open(*sources)
+        stack = Stack.open(*sources, feedback=feedback)
         name = plain_name(name) or (stack.names[0] if len(stack.names) == 1 else like * (like in stack.names))
         if not name:
             raise InputError(
@@ -95,6 +98,7 @@ def validate_at_points(
     def at_rows(series: MapSeries) -> Floats:
         periods = [period if period.dated else series.periods[0] for period in samples.periods]
         values = np.full(len(samples), np.nan)
+        make_readable_by_date(series.stack.bands, samples.stations.places, feedback)
         for first in range(0, len(periods), 32):
             feedback.progress(first / len(periods))
             found = series.stack.sample(series.name, periods[first : first + 32], samples.stations.places)
@@ -165,6 +169,8 @@ def validate_on_raster(
     step = max(grid.size * len(periods) // _PLOTTED_PAIRS, 1) | 1
     # The uncertainty of single cells or dates says nothing of their mean.
     cell_sd = None if averaged or _is_finer(mapped.periods, reference.periods) else uncertainty
+    for series in filter(None, [mapped, reference, cell_sd]):
+        make_readable_by_date(series.stack.bands, grid, feedback)
 
     def compare(offset: float, task: tuple[Interval, Window]) -> tuple[Floats, Floats]:
         period, part = task[0], grid.part(task[1])

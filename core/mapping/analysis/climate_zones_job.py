@@ -10,6 +10,7 @@ import numpy as np
 
 from ...data.arrays import Floats
 from ...data.grid import Grid, Window
+from ...data.interleaved import make_readable_by_date
 from ...data.labels import Label
 from ...data.raster_files import Band
 from ...data.raster_writer import BLOCK, RasterOutput, check_size
@@ -95,6 +96,7 @@ def climate_zones(
         raise InputError(tr("ZONES must be from 2 to {most}, or empty.").format(most=MOST_ZONES))
     check_destinations(filter(None, [output, report, variance, means]), {band.path for band in bands})
     check_size(stack.grid, 1)
+    make_readable_by_date(bands, stack.grid, feedback)
     shape = (BLOCK, BLOCK * min(max(TILE_VALUES // (BLOCK * BLOCK * len(bands)), 1), 16))
     cells = _some_cells(bands, stack.grid, stack.grid.windows(*shape), feedback.part(0, 0.3))
     found = _cluster(bands, cells, zones, feedback.part(0.3, 0.5))
