@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..allocation import quick_allocation
 from ..data.interleaved import make_readable_by_date
+from ..data.open_files import files_kept_open
 from ..data.raster_files import Band
 from ..data.raster_writer import RasterOutput, create_raster
 from ..data.stack import Source, Stack
@@ -60,7 +61,7 @@ def downscale_lst(
     images = Images(lattices, settings, with_sd=bool(uncertainty), with_pictures=bool(report))
     summaries: dict[int, Summary] = {}
     pictures, refusal = None, None
-    with all_or_nothing(), ExitStack() as files:
+    with all_or_nothing(), files_kept_open(), ExitStack() as files:
         if not feedback.scheduler:
             make_readable_by_date(bands, fine, feedback)
         writers = [

@@ -11,6 +11,7 @@ import numpy as np
 from ..data.grid import Grid
 from ..data.interleaved import make_readable_by_date
 from ..data.labels import plain_name
+from ..data.open_files import files_kept_open
 from ..data.places import Places
 from ..data.resampling import covering
 from ..data.sample_writer import write_samples
@@ -132,6 +133,7 @@ def read_units(source: str | Path | TableFile | Table, encoding: str = "") -> di
     return dict(pair.split("=", 1) for pair in cell_text(cells[0]).split(";") if "=" in pair)
 
 
+@files_kept_open()
 def cell_samples(raster: Source, count: int, feedback: Feedback = SILENT) -> Samples:
     """Up to `count` random cells of a raster as stations, with a row for each of its dates."""
     response = Stack.open(raster, feedback=feedback)

@@ -9,6 +9,7 @@ import numpy as np
 from ..data.arrays import Floats, Integers
 from ..data.coded import run_starts
 from ..data.intervals import DAY, Interval
+from ..data.open_files import files_kept_open
 from ..data.samples import Samples
 from ..data.stack import Stack
 from ..data.tables.dates import clock_texts, split_clock
@@ -24,6 +25,7 @@ _LONGEST_GAP = 3 * 3600
 _DAYS_AT_ONCE = 64
 
 
+@files_kept_open()
 def at_moment(
     samples: Samples, flags: Integers, timing: Timing, view_times: Stack | None, feedback: Feedback
 ) -> tuple[Samples, Integers]:

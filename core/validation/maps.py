@@ -15,6 +15,7 @@ from ..data.grid import Grid, Window
 from ..data.interleaved import make_readable_by_date
 from ..data.intervals import Interval, Timeline
 from ..data.labels import plain_name
+from ..data.open_files import files_kept_open
 from ..data.raster_writer import BLOCK
 from ..data.resampling import automatic, covering
 from ..data.samples import Samples
@@ -81,6 +82,7 @@ class MapSeries:
         return self.stack.read(self.name, [period if period.dated else self.periods[0]], grid)[0]
 
 
+@files_kept_open()
 def validate_at_points(
     mapped: MapSeries,
     samples: Samples,
@@ -146,6 +148,7 @@ def validate_at_points(
         return _finish(result, mapped.name, report, feedback)
 
 
+@files_kept_open()
 def validate_on_raster(
     mapped: MapSeries,
     reference: MapSeries,

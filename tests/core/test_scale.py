@@ -15,9 +15,11 @@ from thermoscape.core.data.places import Cells, Places
 from thermoscape.core.data.samples import Block
 from thermoscape.core.data.stack import Stack, read_bands
 from thermoscape.core.feedback import Feedback
+from thermoscape.core.mapping.sampling import cell_samples
 from thermoscape.core.satellite.composites import write_composites
 from thermoscape.core.spatial.idw import InverseDistance
 from thermoscape.core.spatial.solver import Gaps, Solver
+from thermoscape.core.validation.maps import MapSeries, validate_on_raster
 from thermoscape.tests.support import UTM, make_samples, read_tif, utm_grid, write_tif
 
 GRID = utm_grid(3, 2)
@@ -35,6 +37,15 @@ def test_a_long_series_is_not_opened_for_each_month(tmp_path, monkeypatch):
     assert len(files) <= 6
     assert all(file.this is None for file in files)
     np.testing.assert_array_equal(list(read_tif(tmp_path / "months.tif").values()), np.ones((24, 2, 3)))
+
+
+def test_a_long_series_is_not_opened_for_each_date(tmp_path, monkeypatch):
+    series, files, plain = daily(tmp_path / "t.tif", 200, 1), [], gdal.Open
+    mapped = MapSeries.open([series], "", "")
+    monkeypatch.setattr(gdal, "Open", lambda path: files.append(file := plain(path)) or file)
+    assert validate_on_raster(mapped, mapped, feedback=Feedback(threads=2)).scores.count == 1200
+    assert len(cell_samples(series, 6)) == 1200
+    assert len(files) <= 10
 
 
 def test_a_file_that_was_replaced_is_read_anew(tmp_path):
