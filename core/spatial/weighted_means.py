@@ -64,7 +64,7 @@ class WeightedMeans:
                 part.top + _NODE_SHARES * part.height * part.dy,
             )
             nodes = Places(x.ravel(), y.ravel(), grid.crs).metres(plane)
-            if np.ptp(nodes, axis=0).max() < _WIDEST:
+            if _is_flat(nodes):
                 far = np.zeros((len(self._summed), _NODES, _NODES))
                 self._fill(
                     out, mask, np.concatenate([nodes.T.reshape(3, _NODES, _NODES), far]), self._everyone
@@ -135,6 +135,14 @@ class WeightedMeans:
             near *= near >= np.partition(near, rank)[:, rank, None]
             means[dates] = summed[dates][:, present] @ near.T / near.sum(axis=1)
         return means
+
+
+def _is_flat(nodes: Floats) -> bool:
+    """Whether a box's nodes give its cells' places. Rows curl around a pole, also in a small box."""
+    rows = nodes.reshape(_NODES, _NODES, 3)
+    along = np.linalg.norm(np.diff(rows, axis=1), axis=2).sum(axis=1)
+    direct = np.linalg.norm(rows[:, -1] - rows[:, 0], axis=1)
+    return bool(np.ptp(nodes, axis=0).max() < _WIDEST and (along <= 1.05 * direct).all())
 
 
 def _halves(box: Window, across: bool) -> list[Window]:

@@ -92,6 +92,7 @@ def test_idw_by_boxes_of_cells_equals_its_formula(power, neighbours, count):
     [
         Grid("EPSG:4326", -180, 90, 1, -1, 360, 180),
         Grid("EPSG:4326", 5, 82, 0.05, -0.05, 300, 200),
+        Grid("EPSG:4326", -180, 90, 0.5, -0.02, 720, 200),
         Grid("EPSG:4326", 5, 45, 0.01, -0.01, 3000, 1),
         Grid("ESRI:54009", -18e6, 9e6, 1.2e5, -1.2e5, 300, 150),
     ],
