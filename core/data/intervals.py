@@ -113,15 +113,15 @@ def _monthly(stamps: Sequence[datetime], least_step: timedelta) -> bool:
     return middles_or_ends and len(stamps) > 2 and 28 * DAY <= least_step <= 32 * DAY
 
 
-def matching(wanted: Interval, available: Sequence[Interval]) -> dict[int, float]:
+def matching(wanted: Interval, available: Sequence[Interval], least: float = 0.5) -> dict[int, float]:
     """The positions in `available` that overlap `wanted`, each with its weight in their mean.
 
-    Empty if they touch less than half of its days: one day's image does not describe a month.
+    Empty if they touch less than the share `least` of its days: one day's image does not describe a month.
     """
     overlaps = {i: span for i, other in enumerate(available) if (span := wanted.overlap(other))}
     whole_days = sum((span for i, span in overlaps.items() if available[i].length >= DAY), timedelta())
     touched_days = DAY * len({available[i].start.date() for i in overlaps if available[i].length < DAY})
-    if wanted.dated and whole_days + touched_days < wanted.length / 2:
+    if wanted.dated and whole_days + touched_days < least * wanted.length:
         return {}
     total = sum(span / DAY for span in overlaps.values())
     return {i: span / DAY / total for i, span in overlaps.items()}
@@ -137,12 +137,13 @@ class Timeline:
         self._starts = [intervals[i].start for i in self._order]
         self._latest_ends = list(accumulate((intervals[i].end for i in self._order), max))
 
-    def matching(self, wanted: Interval) -> dict[int, float]:
+    def matching(self, wanted: Interval, least: float = 0.5) -> dict[int, float]:
         if wanted.normal:
-            return matching(wanted, self._intervals)
+            return matching(wanted, self._intervals, least)
         first, last = bisect_right(self._latest_ends, wanted.start), bisect_left(self._starts, wanted.end)
         near = sorted(self._normals + self._order[first:last])
-        return {near[i]: weight for i, weight in matching(wanted, [self._intervals[i] for i in near]).items()}
+        weights = matching(wanted, [self._intervals[i] for i in near], least)
+        return {near[i]: weight for i, weight in weights.items()}
 
 
 def between(periods: Iterable[Interval], first: date | None, last: date | None) -> tuple[Interval, ...]:

@@ -81,6 +81,10 @@ class Band:
     def renamed(self, name: str) -> Band:
         return replace(self, label=replace(self.label, name=name))
 
+    def times(self, factor: float) -> Band:
+        nodata = tuple((low * factor, high * factor) for low, high in self.nodata)
+        return replace(self, scale=self.scale * factor, offset=self.offset * factor, nodata=nodata)
+
 
 @contextmanager
 def opened(path: str, owner: object = None) -> Iterator[gdal.Dataset]:

@@ -33,14 +33,10 @@ def open_heights(source: Source, unit: HeightUnit = "auto") -> Band:
     band = Stack.open(source).bands[0]
     check_size(band.grid, 1)
     in_feet = unit == "feet" or (unit == "auto" and re.search(r"ft|f(oo|ee)t", band.label.unit.lower()))
-    metres = FOOT if in_feet else 1
     return replace(
-        band,
+        band.times(FOOT if in_feet else 1),
         label=band.label if unit == "auto" and not in_feet else replace(band.label, unit="m"),
-        scale=band.scale * metres,
-        offset=band.offset * metres,
         fill=(*band.fill, *_FILL_VALUES),
-        nodata=tuple((low * metres, high * metres) for low, high in band.nodata),
     )
 
 
@@ -56,7 +52,7 @@ def check_heights(band: Band, lowest: float, highest: float) -> None:
             tr(
                 "The DEM's heights run from {lowest:,.0f} to {highest:,.0f} m, which no ground does. "
                 "Declare the nodata value in the layer's properties. "
-                "If they are feet, convert them, or set the unit of heights."
+                "If they are feet, convert them; the terrain algorithms also take a unit of heights."
             ).format(lowest=lowest, highest=highest)
         )
 

@@ -10,7 +10,7 @@ from datetime import datetime, time, timedelta
 import numpy as np
 
 from ..data.arrays import Floats
-from ..data.intervals import DAY, Interval
+from ..data.intervals import DAY, Interval, Timeline
 from ..data.samples import Samples
 from ..errors import InputError
 from ..translation import tr
@@ -86,10 +86,23 @@ def at_map_periods(
     )
 
 
-def as_totals(samples: Samples, predicted: Floats, periods: Sequence[Interval]) -> tuple[Samples, Floats]:
+def is_finer(first: Sequence[Interval], second: Sequence[Interval]) -> bool:
+    return first[0].dated and second[0].dated and second[0].length / first[0].length > 1.5
+
+
+def covered(periods: Sequence[Interval], by: Sequence[Interval]) -> list[bool]:
+    """Which periods the others speak for: the mean of a summer's maps says little of the year."""
+    timeline = Timeline(by)
+    if is_finer(by, periods):
+        return [bool(timeline.matching(period, _LEAST_COVER)) for period in periods]
+    return [not period.dated or bool(timeline.matching(period)) for period in periods]
+
+
+def as_totals(samples: Samples, predicted: Floats, per_day: Floats | None) -> tuple[Samples, Floats]:
     """For rain: the side that was averaged over time is added up instead, if the other plainly holds totals.
 
-    `periods` are the map's. A mean in millimetres is possible too, but is several times smaller.
+    `per_day` is the map's rate at the rows, if it was averaged.
+    A mean in millimetres is possible too, but is several times smaller.
     """
 
     def are_totals(values: Floats, means: Floats, totals: Floats) -> bool:
@@ -101,9 +114,8 @@ def as_totals(samples: Samples, predicted: Floats, periods: Sequence[Interval]) 
     if (totals := samples.predictors.get(_TOTAL)) is not None:
         if are_totals(predicted, samples.value, totals):
             return replace(samples, value=totals).noting(note), predicted
-    elif periods[0].dated and samples.periods[0].dated:
-        step = np.mean([period.length / DAY for period in periods])
-        totals = predicted * np.array([one.length / DAY / step for one in samples.periods])[samples.period]
+    elif per_day is not None:
+        totals = per_day * np.array([one.length / DAY for one in samples.periods])[samples.period]
         if are_totals(samples.value, predicted, totals):
             return samples.noting(note), totals
     return samples, predicted

@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import time
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ import numpy as np
 from ..data.arrays import Floats
 from ..data.grid import Grid, Window
 from ..data.interleaved import make_readable_by_date
-from ..data.intervals import Interval, Timeline
+from ..data.intervals import DAY, Interval
 from ..data.labels import plain_name
 from ..data.open_files import files_kept_open
 from ..data.raster_writer import BLOCK
@@ -28,7 +29,7 @@ from ..method import Prediction
 from ..threads import in_parallel
 from ..translation import tr
 from . import divisions
-from .map_pairs import as_totals, at_map_periods
+from .map_pairs import as_totals, at_map_periods, covered, is_finer
 from .scores import Scores, score, scores_of, tally
 from .temperature_scales import kelvin_offset
 
@@ -77,6 +78,9 @@ class MapSeries:
     def unit(self) -> str:
         return self.stack.bands[0].label.unit
 
+    def per_day(self) -> MapSeries:
+        return MapSeries(Stack(band.times(DAY / band.when.length) for band in self.stack.bands), self.name)
+
     def read(self, period: Interval, grid: Grid) -> Floats:
         """An undated period stands for the only one there is."""
         return self.stack.read(self.name, [period if period.dated else self.periods[0]], grid)[0]
@@ -110,9 +114,10 @@ def validate_at_points(
 
     predicted = at_rows(mapped)
     # The uncertainty of single dates says nothing of their mean.
-    averaged = _is_finer(mapped.periods, samples.periods)
+    averaged = is_finer(mapped.periods, samples.periods)
     sd = at_rows(uncertainty) if uncertainty and not averaged else None
-    paired = np.isfinite(predicted)
+    per_day = at_rows(mapped.per_day()) if averaged and mapped.unit == "mm" else None
+    paired = np.isfinite(predicted) & np.array(covered(samples.periods, mapped.periods))[samples.period]
     samples = samples.without(~paired, tr("the map has no value at that place and date"))
     if not len(samples):
         raise InputError(
@@ -120,7 +125,7 @@ def validate_at_points(
         )
     predicted, sd = predicted[paired], None if sd is None else sd[paired]
     if mapped.unit == "mm":
-        samples, predicted = as_totals(samples, predicted, mapped.periods)
+        samples, predicted = as_totals(samples, predicted, None if per_day is None else per_day[paired])
     offset = kelvin_offset(samples.value, predicted, mapped.unit)
     observed = samples.value + offset
     notes = [*samples.notes, *_converted(offset)]
@@ -166,12 +171,12 @@ def validate_on_raster(
         raise InputError(tr("The map and the reference do not overlap. Check their areas and their CRS."))
     grid = grid.part(window)
     shorter, longer = sorted((mapped.periods, reference.periods), key=lambda periods: periods[0].length)
-    periods = shorter if not longer[0].dated else list(filter(Timeline(shorter).matching, longer))
+    periods = shorter if not longer[0].dated else list(compress(longer, covered(longer, shorter)))
     windows = grid.windows(2 * BLOCK, 8 * BLOCK)
     tasks = [(period, window) for period in periods for window in windows]
     step = max(grid.size * len(periods) // _PLOTTED_PAIRS, 1) | 1
     # The uncertainty of single cells or dates says nothing of their mean.
-    cell_sd = None if averaged or _is_finer(mapped.periods, reference.periods) else uncertainty
+    cell_sd = None if averaged or is_finer(mapped.periods, reference.periods) else uncertainty
     for series in filter(None, [mapped, reference, cell_sd]):
         make_readable_by_date(series.stack.bands, grid, feedback)
 
@@ -206,10 +211,6 @@ def validate_on_raster(
             }
             write_table(output, {"date": np.array(list(by_date)), **columns})
         return _finish(result, mapped.name, report, feedback)
-
-
-def _is_finer(first: Sequence[Interval], second: Sequence[Interval]) -> bool:
-    return first[0].dated and second[0].dated and second[0].length / first[0].length > 1.5
 
 
 def _require_one_if_undated(first: Sequence[Interval], second: Sequence[Interval]) -> None:

@@ -86,6 +86,19 @@ def test_daily_rain_meets_monthly_totals_as_well_as_monthly_means(series, days):
     assert scores.rmse == pytest.approx(0, abs=1e-3) and np.isnan(scores.coverage)
 
 
+def test_a_year_meets_the_exact_sum_of_its_months_and_no_part_of_them(series):
+    rain, firsts = np.arange(1.0, 25) ** 2, [f"{2020 + n // 12}-{n % 12 + 1:02d}-01" for n in range(24)]
+    years = [Interval.months(year, 1, 12) for year in (2020, 2021)]
+    totals = rain.reshape(2, 12).sum(axis=1)
+    gauges = make_samples(X, Y, AT_POINTS * totals[:, None], periods=years)
+    mapped = series("rain", RAMP * rain[:19, None, None], days=firsts[:19], unit="mm")
+    found = validate_at_points(mapped, gauges)
+    assert list(found.by_date) == ["2020-01-01"] and found.notes[-1].endswith(": 3.")
+    np.testing.assert_allclose(found.predicted, AT_POINTS * totals[0], rtol=1e-5)
+    annual = series("annual", RAMP * totals[:, None, None], days=firsts[::12], unit="mm")
+    assert list(validate_on_raster(mapped, annual).by_date) == ["2020-01-01"]
+
+
 def test_points_meet_their_cell_and_date_in_celsius_too(series, tmp_path):
     mapped = series("tmax", np.array([RAMP + 280, RAMP + 290]), days=["2020-01-02", "2020-01-03"])
     values = AT_POINTS - 273.15 + np.array([[0], [279], [292]])
