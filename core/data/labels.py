@@ -13,16 +13,17 @@ from .intervals import UNDATED, Interval
 _YEAR = r"(?P<year>(?:18|19|20|21)\d\d)"
 _TIME = r"(?:T(?P<hour>\d\d):?(?P<minute>\d\d)(?::?\d\d)?Z?)?"
 # As in "cover_2018_100m", whose 100 is no day of the year.
-_NO_CELL_SIZE = r"(?!\d|(?i:k?m|deg|min|arcsec|arcmin)(?![A-Za-z]))"
+_CELL_SIZE = r"\d+(?i:k?m|deg|min|arcsec|arcmin)(?![A-Za-z])"
+_MARK = rf"(?:[-_.](?!{_CELL_SIZE}))?"
 # Most telling first. A year alone is no date: it is as likely the edition of a static layer.
 _DATE_FORMS = [
-    re.compile(rf"(?<!\d){form}{_NO_CELL_SIZE}")
+    re.compile(rf"(?<!\d){form}(?!\d)")
     for form in (
         rf"(?<![A-Za-z])(?:A|doy){_YEAR}(?P<ordinal>\d{{3}})(?:\d{{6}})?",
-        rf"{_YEAR}(?P<mark>[-_.]?)(?P<month>\d\d)(?P=mark)(?P<day>\d\d){_TIME}",
+        rf"{_YEAR}(?P<mark>[-_.]?)(?P<month>\d\d)(?P=mark)(?!(?<=[_.]){_CELL_SIZE})(?P<day>\d\d){_TIME}",
         rf"{_YEAR}(?P<month>\d\d)(?P<day>\d\d)(?P<hour>\d\d)(?P<minute>\d\d)(?:\d\d)?",
-        rf"{_YEAR}[-_.]?(?P<ordinal>\d{{3}})",
-        rf"{_YEAR}[-_.]?(?P<month>\d\d)",
+        rf"{_YEAR}{_MARK}(?P<ordinal>\d{{3}})",
+        rf"{_YEAR}{_MARK}(?P<month>\d\d)",
     )
 ]
 _TIME_UNITS = re.compile(

@@ -81,7 +81,7 @@ def _check_replaceable(path: Path) -> None:
     if others := other_contents(path):
         raise OutputError(
             tr(
-                "{path} also holds {names}, which an output of that name would replace. "
+                "{path} holds the layers {names}, which the output would replace. "
                 "Give the output a file of its own."
             ).format(path=path, names=", ".join(others[:5]))
         )

@@ -64,6 +64,9 @@ def _members(
     months = _MONTHS[period]
     # A period that a composite only spills into, or that lies outside the dates, gets no band of its own.
     periods = between((_period_at(band.when.middle, months) for band in bands), first, last)
+    if not periods:
+        ends = (moment for band in bands for moment in (band.when.start, band.when.end))
+        periods = between((_period_at(moment, months) for moment in ends), first, last)
     groups: dict[Interval, Members] = {when: {} for when in periods}
     for band in bands:
         if band.when.length.days > 31 * months:

@@ -35,7 +35,7 @@ _NAMES = {
         r"(?:\w*temp(?:eratur\w*)?|t(?:emp)?(?:max|min|mean|med|media|avg|air|obs|moy)|t2m|t[xnmga]k?|tas(?:max|min)?)\d*"
     ),
     Variable.PRECIPITATION: re.compile(
-        r"(?:t?prec(?:ip\w*|p|tot\w*)?|prcp\w*|rain\w*|ppt|pr|rr|rsk?|lluvia|pluie|pluv\w*|niederschlag\w*|regen)\d*"
+        r"(?:t?pre?c(?!i[nos]|ed|nt)\w*|rain\w*|ppt|pr|rr|rsk?|lluvia|pluie|pluv\w*|niederschlag\w*|regen)\d*"
     ),
     Variable.OTHER: re.compile(
         r"humid\w*|humedad|rh|wind\w*|viento|pressure|presion|snow\w*|sunshine|radiation"

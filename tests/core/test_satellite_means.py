@@ -69,6 +69,13 @@ def test_a_composite_counts_in_two_months_by_its_days(tmp_path):
     np.testing.assert_allclose(np.ravel(list(read_tif(tmp_path / "b.tif").values())), expected, rtol=1e-6)
 
 
+def test_days_at_a_composites_end_get_their_month(tmp_path):
+    names = [f"v_{date(2016, 2, 2) + timedelta(16 * n)}" for n in range(3)]
+    series = write_tif(tmp_path / "a.tif", [1.0, 2, 4], utm_grid(1, 1), names=names)
+    write_composites([series], tmp_path / "b.tif", first=date(2016, 3, 1), last=date(2016, 3, 4))
+    assert read_tif(tmp_path / "b.tif") == {"v_2016-03-01": 2}
+
+
 @pytest.mark.parametrize("period", ["month", "calendar_month"])
 def test_months_outside_the_dates_get_no_band(tmp_path, period):
     names = [f"v_{date(2020, 6, 18) + timedelta(16 * n)}" for n in range(4)]

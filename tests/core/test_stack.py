@@ -119,6 +119,8 @@ def test_the_file_names_a_band_whose_description_is_no_name(tmp_path, descriptio
         ("cover_2021_10m", "cover_2021_10m"),
         ("ndvi_2018_07_30m", "ndvi_30m_2018-07-01"),
         ("ndvi_2018_100_250m", "ndvi_250m_2018-04-10"),
+        ("t_20200701min", "t_min_2020-07-01"),
+        ("t_2020-07-01m", "t_m_2020-07-01"),
         ("t_2018_07_30max", "t_max_2018-07-30"),
     ],
 )

@@ -134,7 +134,7 @@ def test_a_geopackage_with_other_layers_is_kept(tmp_path, layers):
     add(layers)
     before = path.read_bytes()
     for attempt in (lambda: check_destinations([path], []), lambda: write_some_table(path, 3, 1)):
-        with pytest.raises(OutputError, match="also holds rivers"):
+        with pytest.raises(OutputError, match="holds the layers rivers"):
             attempt()
     assert path.read_bytes() == before and len(list(tmp_path.iterdir())) == 1
 

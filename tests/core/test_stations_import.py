@@ -19,6 +19,7 @@ from thermoscape.core.errors import InputError
 from thermoscape.core.stations.choices import Aggregation, Timing
 from thermoscape.core.stations.importer import import_stations
 from thermoscape.core.stations.report import write_report
+from thermoscape.core.stations.units import named_variables
 from thermoscape.core.variable import Variable
 from thermoscape.tests.support import write_tif
 
@@ -389,3 +390,10 @@ def test_real_station_lists(real_data, file, station, lon, lat):
     stations = read_stations(real_data / "station-exports" / file, "").stations
     at = stations.ids.tolist().index(station)
     assert [axis[at] for axis in stations.places.lonlat] == pytest.approx([lon, lat])
+
+
+def test_rain_is_told_by_its_columns_name():
+    for name in ("prec24h", "precmm", "prc", "PRCP", "PrecTotal", "TPrec", "precipitacion", "rr24"):
+        assert named_variables(name) == [Variable.PRECIPITATION]
+    for name in ("precision", "precinct", "pressure", "prcnt"):
+        assert Variable.PRECIPITATION not in named_variables(name)

@@ -137,6 +137,11 @@ def test_an_optional_value_that_cannot_be_read_is_not_ignored(stations, mapped, 
         mapped(layer, **{name: value})
 
 
+def test_a_bare_number_is_an_epsg_code(stations, mapped):
+    layer = QgsVectorLayer(stations, "stations", "delimitedtext")
+    np.testing.assert_array_equal(mapped(layer, TABLE_CRS="4326"), mapped(layer, TABLE_CRS="EPSG:4326"))
+
+
 def test_a_crs_set_on_the_points_is_honoured(stations, mapped):
     wrong = QgsVectorLayer(stations.replace(UTM, "EPSG:32610"), "stations", "delimitedtext")
     wrong.setCrs(QgsCoordinateReferenceSystem(UTM))
