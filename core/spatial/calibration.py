@@ -40,15 +40,24 @@ def _rain_parts(fields: Floats, variance: Floats) -> list[Floats]:
     return [square, np.maximum(fields[1], 0), variance * root / np.sqrt(square + variance + 1e-12)]
 
 
+def _fit_mix(parts: Floats, observed: Floats) -> Floats:
+    """Least squares that keep the total. Left free, they lose some of it where showers are local."""
+    from scipy.optimize import nnls
+
+    weight = 100 * np.sqrt(len(observed))
+    return nnls(
+        np.vstack([parts, weight * parts.mean(axis=0)]), np.append(observed, weight * observed.mean())
+    )[0]
+
+
 def calibrate(observed: Floats, fields: Floats, variance: Floats, stations: float) -> Calibration:
     """From each row's prediction by the other stations, of which a date has about `stations`."""
-    from scipy.optimize import nnls
     from scipy.special import stdtrit
 
     mix = None
     if len(fields) > 1:
         trust = 1 - _MIX_PRIOR_ROWS / (_MIX_PRIOR_ROWS + np.count_nonzero(observed))
-        found = nnls(np.column_stack(_rain_parts(fields, variance)), observed)[0] if trust else 0
+        found = _fit_mix(np.column_stack(_rain_parts(fields, variance)), observed) if trust else 0
         mix = trust * found + (1 - trust) * _USUAL_RAIN_MIX
     predicted, variance = Calibration(1.0, mix).apply(fields, variance)
     known = variance > 0

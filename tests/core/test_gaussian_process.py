@@ -11,6 +11,7 @@ from sklearn.gaussian_process.kernels import ConstantKernel, DotProduct, Matern,
 from thermoscape.core.data.intervals import Interval
 from thermoscape.core.data.places import Places
 from thermoscape.core.data.samples import Block
+from thermoscape.core.spatial.calibration import calibrate
 from thermoscape.core.spatial.covariance import Covariance, Table
 from thermoscape.core.spatial.gaussian_process import GaussianProcess
 from thermoscape.core.spatial.solver import Gaps
@@ -131,6 +132,16 @@ def test_rain_is_unbiased_never_negative_and_zero_on_a_dry_day():
     assert found.values.min() == 0
     assert not found.values[samples.period == 0].any()
     assert found.values.mean() == pytest.approx(samples.value.mean(), rel=0.05)
+
+
+@given(st.integers(0, 999))
+def test_the_rain_mix_keeps_the_total_of_showers_that_no_neighbour_saw(seed):
+    random = np.random.default_rng(seed)
+    seen = random.exponential(1, 50_000) ** 2
+    rain = seen + random.exponential(10, len(seen)) * (random.random(len(seen)) < 0.05)
+    fields, variance = np.array([np.sqrt(seen), seen]), np.full(len(seen), 0.1)
+    found = calibrate(rain, fields, variance, 80).apply(fields, variance)[0]
+    assert found.mean() == pytest.approx(rain.mean(), rel=0.005)
 
 
 @pytest.mark.parametrize("stations", [1, 2, 3, 4])

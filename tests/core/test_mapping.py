@@ -236,3 +236,14 @@ def test_croatia(tmp_path, real_data):
     assert mapped.scores.rmse < 1.119
     assert 0.93 < mapped.scores.coverage < 0.97
     assert np.isfinite(bands(tmp_path / "t.tif")).all()
+
+
+def test_catalonia_keeps_its_total(tmp_path, real_data):
+    folder, day = real_data / "catalonia-precip", date(2016, 7, 13)
+    samples = read_stations(folder / "daily_prcp_2016_2018.csv", "prcp", fold_field="fold")
+    dem = folder / "dem_cat.tif"
+    scores = map_stations(
+        samples, dem, tmp_path / "p.tif", variable="precipitation", start=day, end=day
+    ).scores
+    assert scores.rmse < 3.791
+    assert abs(scores.bias) < 0.02 * samples.value.mean()
