@@ -4424,8 +4424,8 @@ Las métricas se dan en conjunto, y como medias por fechas y por particiones con
 <translation>Las coordenadas del MDE no caen sobre la Tierra en su SRC, {crs}. Asígnele su verdadero SRC.</translation>
 </message>
 <message>
-<source>The DEM's heights run from {lowest:,.0f} to {highest:,.0f} m, which no ground does. Declare the nodata value in the layer's properties. If they are feet, convert them, or set the unit of heights.</source>
-<translation>Las alturas del MDE van de {lowest:,.0f} a {highest:,.0f} m, lo que no ocurre en ningún terreno. Declare el valor sin datos en las propiedades de la capa. Si son pies, conviértalas, o fije la unidad de las alturas.</translation>
+<source>The DEM's heights run from {lowest:,.0f} to {highest:,.0f} m, which no ground does. Declare the nodata value in the layer's properties. If they are feet, convert them; the terrain algorithms also take a unit of heights.</source>
+<translation>Las alturas del MDE van de {lowest:,.0f} a {highest:,.0f} m, lo que no ocurre en ningún terreno. Declare el valor sin datos en las propiedades de la capa. Si son pies, conviértalas; los algoritmos de terreno admiten además una unidad de las alturas.</translation>
 </message>
 <message>
 <source>The Dask cluster at {address} failed ({cause}). See the logs of its scheduler and workers, or leave SCHEDULER empty to run on this machine.</source>
@@ -6428,10 +6428,6 @@ Los predictores proceden de las columnas de la tabla, de un MDE y rásteres, o d
 <translation>{name}: de {count:,} ajustes, la normalidad de los residuos se rechaza en {normal:,}, y la igualdad de varianzas en {equal:,}.</translation>
 </message>
 <message>
-<source>{path} also holds {names}, which an output of that name would replace. Give the output a file of its own.</source>
-<translation>{path} contiene también {names}, que una salida con ese nombre reemplazaría. Dé a la salida un archivo propio.</translation>
-</message>
-<message>
 <source>{path} cannot be read as a table ({cause}). Check the name and the file.</source>
 <translation>{path} no se puede leer como tabla ({cause}). Compruebe el nombre y el archivo.</translation>
 </message>
@@ -6462,6 +6458,10 @@ Los predictores proceden de las columnas de la tabla, de un MDE y rásteres, o d
 <message>
 <source>{path} holds no raster bands. Choose another file.</source>
 <translation>{path} no contiene bandas ráster. Elija otro archivo.</translation>
+</message>
+<message>
+<source>{path} holds the layers {names}, which the output would replace. Give the output a file of its own.</source>
+<translation>{path} contiene las capas {names}, que la salida reemplazaría. Dé a la salida un archivo propio.</translation>
 </message>
 <message>
 <source>{path} is a Sentinel-2 band as published, whose offset is stored elsewhere. Use Import Sentinel-2 on its folder first.</source>
