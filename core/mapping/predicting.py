@@ -58,10 +58,10 @@ def predict_maps(
         *(axis[len(axis) // _PROBES // 2 :: len(axis) // _PROBES + 1] for axis in (target.x, target.y))
     )
     probes = Places(x.ravel(), y.ravel(), target.crs)
+    source.make_readable(target)
     _require(saved.model.predictors, source.block(probes.take(slice(1)), saved.periods[:1]))
     periods = periods_to_map(saved, source, start, end, feedback)
     _check_area(saved, probes, feedback)
-    source.make_readable(probes)
     _check_values(saved, source, probes, periods, feedback, strict=not applicability)
     write_model_maps(saved, source, target, periods, output, uncertainty, applicability, feedback)
     return periods
@@ -114,13 +114,13 @@ def predict_points(
     source = open_sources(predictors, dem, feedback, saved.model.predictors)
     points = replace(points, predictors={n: v for n, v in points.predictors.items() if not source.serves(n)})
     from_rasters = [name for name in saved.model.predictors if name not in points.predictors]
+    source.make_readable(points.stations.places)
     _require(from_rasters, source.block(points.stations.places.take(slice(1)), saved.periods[:1]))
     if points.periods[0].dated:
         servable(saved, points.periods, feedback)
     else:
         points = _on_dates(points, periods_to_map(saved, source, start, end, feedback))
     _check_area(saved, points.stations.places, feedback)
-    source.make_readable(points.stations.places)
     _check_values(saved, source, points.stations.places, points.periods, feedback, strict=True)
 
     def read(table: Block, rasters: Block, name: str, periods: Sequence[Interval]) -> Floats:

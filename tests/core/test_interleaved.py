@@ -14,6 +14,8 @@ from thermoscape.core.data.stack import Stack
 from thermoscape.core.data.staging import all_or_nothing
 from thermoscape.core.feedback import SILENT
 from thermoscape.core.mapping.catalogue import make_method
+from thermoscape.core.mapping.model_file import open_model
+from thermoscape.core.mapping.predicting import predict_maps, predict_points
 from thermoscape.core.satellite.composites import write_composites
 from thermoscape.core.validation.maps import MapSeries, validate_on_raster
 from thermoscape.tests.support import make_samples, read_tif, utm_grid, write_tif
@@ -52,13 +54,16 @@ def test_maps_read_the_copy_and_are_the_same(tmp_path, layouts_read):
     periods = [band.when for band in Stack.open(by_band).bands]
     measured = VALUES[:, rows, columns] + chance.normal(0, 0.1, (DAYS, 25))
     samples = make_samples(GRID.x[columns], GRID.y[rows], measured, periods=periods)
-    maps = []
+    maps, model = [], tmp_path / "model.tsm"
     for path in (by_band, series(tmp_path, "INTERLEAVE=PIXEL")):
         method = make_method("linear", "temperature")
-        map_stations(samples, dem, tmp_path / "map.tif", predictors=[path], method=method)
+        map_stations(samples, dem, tmp_path / "map.tif", predictors=[path], method=method, model_file=model)
         maps.append(list(read_tif(tmp_path / "map.tif").values()))
     np.testing.assert_array_equal(*maps)
     assert np.abs(maps[1] - VALUES).mean() < 0.5
+    saved = open_model(model)
+    predict_maps(saved, tmp_path / "again.tif", predictors=[path], dem=dem)
+    predict_points(saved, samples, tmp_path / "points.csv", predictors=[path], dem=dem)
     assert layouts_read == {"BAND"}
     assert not open_files.copies
 
