@@ -48,9 +48,9 @@ def _copied(band: Band, feedback: Feedback) -> Iterator[None]:
 def _window(grid: Grid, area: Grid | Places) -> Window | None:
     if isinstance(area, Grid):
         return covering(grid, area)
-    positions = np.array(grid.position(*area.coordinates(grid.crs)))
-    inside = positions[:, ((positions >= 0) & (grid.shape > positions.T).T).all(axis=0)].astype(int)
-    return Window(*inside.min(axis=1), *np.ptp(inside, axis=1) + 1) if inside.size else None
+    cells = np.column_stack(grid.position(*area.coordinates(grid.crs)))
+    inside = cells[((cells >= 0) & (cells < grid.shape)).all(axis=1)].astype(int)
+    return Window(*inside.min(axis=0), *np.ptp(inside, axis=0) + 1) if len(inside) else None
 
 
 def _share_unpacked(source: gdal.Dataset, window: Window | None) -> float:

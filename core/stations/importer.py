@@ -12,7 +12,6 @@ import numpy as np
 
 from ..data.arrays import Booleans, Floats, Integers
 from ..data.coded import Coded, groups, run_starts
-from ..data.interleaved import make_readable_by_date
 from ..data.intervals import DAY
 from ..data.labels import plain_name
 from ..data.sample_writer import write_samples
@@ -132,9 +131,8 @@ def import_stations(
         samples, flags = _trusted(samples, flags, Flag.IMPOSSIBLE | Flag.GROSS)
     if timing.moment:
         timing = timing if timing.utc_offset is not None else replace(timing, utc_offset=read.utc_offset)
-        views = Stack.open(*view_times, feedback=feedback)
-        make_readable_by_date(views.bands, samples.stations.places, feedback)
-        samples, flags = at_moment(samples, flags, timing, views if view_times else None, feedback)
+        views = Stack.open(*view_times, feedback=feedback) if view_times else None
+        samples, flags = at_moment(samples, flags, timing, views, feedback)
     if aggregation.step:
         statistic = aggregation.statistic or _usual_statistic(variable)
         combine = partial(aggregate, samples, flags, replace(aggregation, statistic=statistic))

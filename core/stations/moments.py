@@ -8,6 +8,7 @@ import numpy as np
 
 from ..data.arrays import Floats, Integers
 from ..data.coded import run_starts
+from ..data.interleaved import make_readable_by_date
 from ..data.intervals import DAY, Interval
 from ..data.open_files import files_kept_open
 from ..data.samples import Samples
@@ -25,7 +26,6 @@ _LONGEST_GAP = 3 * 3600
 _DAYS_AT_ONCE = 64
 
 
-@files_kept_open()
 def at_moment(
     samples: Samples, flags: Integers, timing: Timing, view_times: Stack | None, feedback: Feedback
 ) -> tuple[Samples, Integers]:
@@ -106,6 +106,7 @@ def _clock_to_local(samples: Samples, timing: Timing) -> Integers:
     return np.round((samples.stations.places.lonlat[0] / 15 - timing.utc_offset) * 3600).astype(np.int64)
 
 
+@files_kept_open()
 def _viewed_hours(stack: Stack, moment: Moment, days: Samples, feedback: Feedback) -> Floats:
     names = [name for name in stack.names if stack.is_dated(name)]
     if moment in _OVERPASSES:
@@ -118,6 +119,7 @@ def _viewed_hours(stack: Stack, moment: Moment, days: Samples, feedback: Feedbac
                 names=", ".join(stack.names[:20])
             )
         )
+    make_readable_by_date(stack.series(names[0]), days.stations.places, feedback)
     hour = np.empty(len(days))
     for first in range(0, len(days.periods), _DAYS_AT_ONCE):
         feedback.check()
